@@ -1,0 +1,42 @@
+# One non-recursive build. Each folder lists its own files in a fragment.
+ACLOCAL_AMFLAGS = -I m4
+
+WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla -Wwrite-strings $(WERROR)
+# What a user's program sees, and what our own sources see.
+PUBLIC_CPPFLAGS = -I$(srcdir)/src/include
+AM_CPPFLAGS = $(PUBLIC_CPPFLAGS) -D_GNU_SOURCE -I$(srcdir)/src -I$(srcdir)/plugins -I$(builddir)/plugins \
+	$(patsubst -I%,-isystem %,$(LIBRARY_CFLAGS) $(COMMAND_CFLAGS))
+AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden $(WARNINGS) -Wstrict-prototypes -Wmissing-prototypes
+
+lib_LTLIBRARIES = libsimtrack.la
+libsimtrack_la_SOURCES =
+libsimtrack_la_LIBADD = libinternal.la
+libsimtrack_la_LDFLAGS = -version-info 0:0:0 -no-undefined
+pkgconfig_DATA = src/simtrack.pc
+
+# The library with its hidden symbols in reach, for the command and for unit tests.
+noinst_LTLIBRARIES = libinternal.la
+libinternal_la_SOURCES = plugins/builtin.h
+nodist_libinternal_la_SOURCES =
+libinternal_la_LIBADD = $(LIBRARY_LIBS) -lm
+
+bin_PROGRAMS = simtrack
+simtrack_SOURCES =
+nodist_simtrack_SOURCES =
+simtrack_LDADD = libinternal.la $(COMMAND_LIBS)
+
+noinst_PROGRAMS =
+check_PROGRAMS =
+check_LTLIBRARIES =
+EXTRA_PROGRAMS =
+TESTS =
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST = README.md docs
+
+simtrackincludedir = $(includedir)/simtrack
+detailincludedir = $(simtrackincludedir)/detail
+
+include src/files.mk
+include plugins/null/files.mk
+include plugins/perfetto/files.mk

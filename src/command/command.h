@@ -1,0 +1,46 @@
+/* What the subcommands of `simtrack` share. */
+#ifndef COMMAND_COMMAND_H
+#define COMMAND_COMMAND_H
+
+#include "replay/replay.h"
+
+enum { STATUS_OK = 0, STATUS_NEGATIVE = 1, STATUS_ERROR = 2 };
+
+/* Each gets its own name as argv[0], and returns the exit status. */
+int command_open(int argc, char **argv);
+int command_verify(int argc, char **argv);
+int command_convert(int argc, char **argv);
+int command_merge(int argc, char **argv);
+int command_report(int argc, char **argv);
+int command_diff(int argc, char **argv);
+int command_overhead(int argc, char **argv);
+
+/* Prints "simtrack: MESSAGE" on standard error and returns STATUS_ERROR. */
+int command_fail(const char *format, ...) G_GNUC_PRINTF(1, 2);
+/* The same for an error, which it frees. */
+int command_fail_with(GError *error);
+
+/* Takes the tracker options out of argv, up to any "--". $SIMTRACK is ignored. */
+simtrack_options *command_take_tracker_options(int *argc, char **argv);
+/* Parses the subcommand's own flags, leaving operands in argv[1..]. --help prints `summary`, the flags
+ * and the help for `tracker_options`, if not NULL, and exits. False after printing a usage error. */
+bool command_parse(int *argc, char ***argv, const char *operands, const char *summary,
+                   const GOptionEntry *entries, simtrack_options *tracker_options);
+
+/* Replays the recordings, with progress on a terminal, and prints their warnings. Output files appear only
+ * on success, and none may be one of `input_paths`, which ends with NULL. */
+bool command_replay(struct recording *const *recordings, const char *const *roots, size_t count,
+                    const char *const *input_paths, simtrack_options *options, GError **error);
+
+/* Fails if `output` is one of `input_paths` by any path or link. */
+bool command_check_output(const char *output, const char *const *input_paths, GError **error);
+
+/* A line on standard error that shows how far the recordings are read, if that is a terminal. */
+struct progress {
+    int64_t next_update;
+    bool shown;
+};
+void progress_update(struct progress *progress, struct recording *const *recordings, size_t count);
+void progress_clear(struct progress *progress);
+
+#endif

@@ -1,0 +1,17 @@
+/* Writes from the model's own thread, which a closed pipe or a file size limit must not kill. */
+#ifndef OUTPUT_CONSOLE_H
+#define OUTPUT_CONSOLE_H
+
+#include <glib.h>
+#include <signal.h>
+
+/* Holds back SIGPIPE and SIGXFSZ on this thread; the release discards those raised meanwhile. */
+void write_signals_hold(sigset_t *saved);
+void write_signals_release(const sigset_t *saved);
+
+/* Writes to standard error, unbuffered. */
+void console_write(const char *text, size_t size);
+/* Prints "simtrack: MESSAGE" there as one line, with control characters escaped. */
+void console_report(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+#endif

@@ -1,0 +1,23 @@
+/* Plays one or more recordings into a tracker, in time order, one event per step. */
+#ifndef REPLAY_REPLAY_H
+#define REPLAY_REPLAY_H
+
+#include "replay/source.h"
+
+struct replay;
+
+/* Opens one run: a file, or the rolled-over parts of one. */
+struct recording *recording_open(const char *const *paths, size_t path_count, GError **error);
+void recording_free(struct recording *recording);
+
+/* Opens a tracker with `options`, in a time unit that holds every recording's ticks exactly. Recordings
+ * share one hierarchy, unless `roots` names a top-level entity for each. They must outlive the replay. */
+struct replay *replay_new(struct recording *const *recordings, const char *const *roots, size_t count,
+                          simtrack_options *options, GError **error);
+simtrack_tracker *replay_tracker(const struct replay *replay);
+/* Plays up to `limit` events. False once there are no more. */
+bool replay_step(struct replay *replay, size_t limit);
+/* Closes the tracker and frees the replay. Fails on a refusal or a backend's error. */
+bool replay_finish(struct replay *replay, GError **error);
+
+#endif
