@@ -40,3 +40,4 @@ detailincludedir = $(simtrackincludedir)/detail
 include src/files.mk
 include plugins/null/files.mk
 include plugins/perfetto/files.mk
+include tests/files.mk
