@@ -23,3 +23,14 @@ tests_support_libsupport_la_SOURCES = tests/support/support.h tests/support/fixt
 
 EXTRA_DIST += tests/support/support.sh tests/support/views.sql \
 	tools/README.md tools/perfetto-dist tools/pfquery tools/pfshot
+EXTRA_DIST += tools/count-tests tools/lint dev .clang-format .clang-tidy .shellcheckrc eslint.config.js \
+	package.json package-lock.json
+
+# For ./dev: a named target does not wait for generated sources as `all` does.
+.PHONY: built-sources lint-flags
+built-sources: $(BUILT_SOURCES)
+
+# One set of flags with which clang-tidy can read every source file. A fragment adds what its own need.
+LINT_FLAGS = $(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS)
+lint-flags: built-sources
+	@echo $(LINT_FLAGS)

@@ -18,7 +18,7 @@ struct simtrack_gate {
 
 static inline bool simtrack_gated_entity_on(const simtrack_entity *entity, simtrack_level level)
 {
-    int wanted = level;
+    int64_t wanted = level; /* wide enough for whatever type the compiler gives the enum */
     return wanted != SIMTRACK_LEVEL_OFF && SIMTRACK_GATE_(entity, level) >= wanted;
 }
 
