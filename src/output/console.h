@@ -9,6 +9,9 @@
 void write_signals_hold(sigset_t *saved);
 void write_signals_release(const sigset_t *saved);
 
+/* Appends text with control characters and invalid UTF-8 as \xNN, so that it cannot steer a terminal. */
+void console_append_escaped(GString *line, const char *text);
+
 /* Writes to standard error, unbuffered. */
 void console_write(const char *text, size_t size);
 /* Prints "simtrack: MESSAGE" there as one line, with control characters escaped. */

@@ -1,0 +1,82 @@
+/* The bytes that enter an entity in each window. An idle entity has no timer, and so costs nothing. */
+#include "core/events.h"
+
+#define NANOSECONDS_PER_SECOND 1e9
+#define BYTES_PER_GIB 1073741824.0
+
+static void open_window(struct node *monitor)
+{
+    struct monitor_state *state = &monitor->monitor;
+    uint64_t now = monitor->partition->now;
+    state->window_start = now - now % state->window;
+    state->window_bytes = 0;
+    state->window_is_open = true;
+    timer_add(monitor->partition,
+              (struct timer){.tick = state->window_start + state->window, .kind = TIMER_WINDOW, .node = monitor});
+}
+
+void bandwidth_attach(struct node *entity)
+{
+    const struct config *config = entity->partition->run->config;
+    if (!config->monitor_window || entity->entity.bandwidth)
+        return;
+    g_autoptr(GPtrArray) names = config->monitor_filter ? node_names(entity) : NULL;
+    if (names && !filter_matches(config->monitor_filter, (const char *const *)names->pdata))
+        return;
+    struct node *monitor = node_new(entity, "bandwidth", SIMTRACK_NODE_MONITOR,
+                                    config->time_unit.numerator ? "GiB/s" : "bytes/cycle");
+    if (!monitor->partition)
+        return;
+    monitor->monitor.window = config->monitor_window;
+    entity->entity.bandwidth = monitor;
+    node_update_gate(entity);
+    if (monitor->keeps_state && !monitor->monitor.window_is_open)
+        open_window(monitor);
+}
+
+void bandwidth_add(struct node *monitor, uint64_t bytes)
+{
+    if (!bytes)
+        return;
+    if (!monitor->monitor.window_is_open)
+        open_window(monitor);
+    monitor->monitor.window_bytes += bytes;
+}
+
+static void close_window(struct node *monitor)
+{
+    struct monitor_state *state = &monitor->monitor;
+    const simtrack_time_unit *unit = &monitor->partition->run->config->time_unit;
+    uint64_t ticks = monitor->partition->now - state->window_start;
+    double rate = state->window_bytes ? (double)state->window_bytes / (double)ticks : 0;
+    if (unit->numerator)
+        rate *= NANOSECONDS_PER_SECOND * (double)unit->denominator / (double)unit->numerator / BYTES_PER_GIB;
+    state->window_is_open = false;
+    monitor_set(monitor, rate, state->window_start);
+}
+
+void bandwidth_window_ended(struct node *monitor)
+{
+    const struct monitor_state *state = &monitor->monitor;
+    if (!state->window_is_open || state->window_start + state->window != monitor->partition->now)
+        return;
+    close_window(monitor);
+    /* One more window follows the last busy one, to read zero. */
+    if (state->window_bytes)
+        open_window(monitor);
+}
+
+bool bandwidth_needs_a_tick(const struct node *monitor)
+{
+    const struct monitor_state *state = &monitor->monitor;
+    return state->window_is_open && state->window_bytes && state->window_start == monitor->partition->now;
+}
+
+void bandwidth_finish(struct node *monitor)
+{
+    if (!monitor->monitor.window_is_open || bandwidth_needs_a_tick(monitor))
+        return;
+    close_window(monitor);
+    if (monitor->monitor.window_bytes)
+        monitor_set(monitor, 0, monitor->partition->now);
+}

@@ -1,0 +1,198 @@
+/* The one way in which recording stops and starts: for windows, pauses, filters, parts and partitions. */
+#include "core/events.h"
+
+static void restate_node(struct node *node, struct sink *sink, enum restatement restatement)
+{
+    if (node->is_destroyed)
+        return;
+    bool is_entity = node->info.kind == SIMTRACK_NODE_ENTITY;
+    if (node->traced_by & sink->bit) {
+        if (is_entity)
+            entity_restate(node, sink, restatement);
+        else if (node->info.kind == SIMTRACK_NODE_LANE)
+            lane_restate(node, sink, restatement);
+        else if (restatement == RESTATE_STARTS)
+            monitor_restate(node, sink);
+    }
+    if (is_entity)
+        block_restate(node, sink, restatement);
+}
+
+static int by_schedule(gconstpointer a, gconstpointer b)
+{
+    const struct timer *first = a, *second = b;
+    if (first->tick != second->tick)
+        return first->tick < second->tick ? -1 : 1;
+    return (first->order > second->order) - (first->order < second->order);
+}
+
+/* Those of one lane, or of all if it is NULL. */
+static void restate_spans(struct sink *sink, const struct node *lane, bool again)
+{
+    g_autoptr(GArray) timers = g_array_copy(sink->partition->timers);
+    g_array_sort(timers, by_schedule);
+    for (guint i = 0; i < timers->len; i++) {
+        const struct timer *timer = &g_array_index(timers, struct timer, i);
+        if (timer->kind == TIMER_SPAN && (!lane || timer->node == lane))
+            span_restate(timer->span, sink, again);
+    }
+}
+
+static void mark(struct sink *sink, simtrack_cut cut, simtrack_cut_step step)
+{
+    cut.step = step;
+    cut.tick = sink->partition->now;
+    SINK_CALL(sink, cut, &cut);
+}
+
+static void stop(struct sink *sink, simtrack_cut cut, const GPtrArray *nodes)
+{
+    sink_lock(sink);
+    mark(sink, cut, SIMTRACK_CUT_STOPPING);
+    for (guint i = 0; i < nodes->len; i++)
+        restate_node(nodes->pdata[i], sink, RESTATE_ENDS);
+    mark(sink, cut, SIMTRACK_CUT_STOPPED);
+    sink_unlock(sink);
+}
+
+static void start(struct sink *sink, simtrack_cut cut)
+{
+    simtrack_tracker *partition = sink->partition;
+    const GPtrArray *nodes = partition->nodes, *metadata = partition->metadata;
+    partition->recording |= sink->bit;
+    sink->started_era = ++partition->era;
+    g_byte_array_set_size(sink->declared, 0);
+    sink_lock(sink);
+    mark(sink, cut, SIMTRACK_CUT_STARTING);
+    for (guint i = 0; i < metadata->len; i += 2)
+        SINK_CALL(sink, metadata, partition->now, metadata->pdata[i], metadata->pdata[i + 1]);
+    sink_declare(sink, partition->root);
+    for (guint i = 0; i < nodes->len; i++) {
+        struct node *node = nodes->pdata[i];
+        if ((node->traced_by & sink->bit) && !node->is_destroyed)
+            sink_declare(sink, node);
+    }
+    for (guint i = 0; i < nodes->len; i++) {
+        sink_restate_connections(sink, nodes->pdata[i]);
+        restate_node(nodes->pdata[i], sink, RESTATE_STARTS);
+    }
+    restate_spans(sink, NULL, cut.reason == SIMTRACK_CUT_REQUEST);
+    mark(sink, cut, SIMTRACK_CUT_STARTED);
+    sink_unlock(sink);
+}
+
+static bool should_record(const struct sink *sink)
+{
+    const simtrack_tracker *partition = sink->partition;
+    const struct backend_config *config = sink->backend->config;
+    return config->from <= partition->now && partition->now < config->until &&
+           !(partition->paused && (sink->bit & partition->run->model_sinks));
+}
+
+uint64_t sink_record_limit(const struct sink *sink)
+{
+    return sink->partition->recording & sink->bit ? sink->backend->config->until : sink->stopped_at;
+}
+
+static void stop_for_window(struct sink *sink, const GPtrArray *nodes)
+{
+    simtrack_tracker *partition = sink->partition;
+    const struct backend_config *config = sink->backend->config;
+    stop(sink, (simtrack_cut){.reason = SIMTRACK_CUT_WINDOW}, nodes);
+    partition->recording &= ~sink->bit;
+    sink->stopped_at = partition->now < config->from ? 0 : MIN(partition->now, config->until);
+    sink->backend->caveats |= SIMTRACK_CAVEAT_PARTIAL;
+}
+
+void cuts_apply_windows(simtrack_tracker *partition)
+{
+    struct sink *sink;
+    FOR_EACH_SINK(sink, partition, all_sinks(partition->run)) {
+        bool is_recording = partition->recording & sink->bit;
+        if (is_recording == should_record(sink))
+            continue;
+        if (is_recording)
+            stop_for_window(sink, partition->nodes);
+        else
+            start(sink, (simtrack_cut){.reason = SIMTRACK_CUT_WINDOW});
+        partition_refresh(partition);
+    }
+}
+
+void cuts_apply_requests(simtrack_tracker *partition)
+{
+    uint64_t due = partition->cut_requests & partition->recording;
+    if (!due && !partition->interrupted)
+        return;
+    struct sink *sink;
+    FOR_EACH_SINK(sink, partition, due) {
+        stop(sink, (simtrack_cut){.reason = SIMTRACK_CUT_REQUEST}, partition->nodes);
+        start(sink, (simtrack_cut){.reason = SIMTRACK_CUT_REQUEST});
+    }
+    partition->cut_requests &= ~due;
+    partition->interrupted = false;
+    partition_refresh(partition);
+}
+
+void cut_node(struct node *node, struct sink *sink, simtrack_level level)
+{
+    bool starting = level == SIMTRACK_LEVEL_TRACE;
+    simtrack_cut cut = {.reason = SIMTRACK_CUT_FILTER, .node = &node->info, .data = sink_word(sink, &node->words)};
+    sink_lock(sink);
+    sink_declare(sink, node);
+    mark(sink, cut, starting ? SIMTRACK_CUT_STARTING : SIMTRACK_CUT_STOPPING);
+    restate_node(node, sink, RESTATE_ENDS);
+    node_set_level(node, sink, level);
+    sink_declare_anew(sink, node);
+    sink_restate_connections(sink, node);
+    restate_node(node, sink, RESTATE_STARTS);
+    if (starting && node->info.kind == SIMTRACK_NODE_LANE && node->lane.span_slots)
+        restate_spans(sink, node, false);
+    mark(sink, cut, starting ? SIMTRACK_CUT_STARTED : SIMTRACK_CUT_STOPPED);
+    sink_unlock(sink);
+}
+
+static simtrack_cut partition_cut(const struct node *root, uint32_t index)
+{
+    return (simtrack_cut){.reason = SIMTRACK_CUT_PARTITION, .node = &root->info, .partition = index};
+}
+
+void cut_subtree_out(struct node *root, const GPtrArray *nodes, uint32_t new_index)
+{
+    struct sink *sink;
+    FOR_EACH_SINK(sink, root->partition, root->partition->recording) {
+        sink_declare(sink, root);
+        stop(sink, partition_cut(root, new_index), nodes);
+    }
+}
+
+void cut_subtree_in(simtrack_tracker *partition)
+{
+    g_autoptr(GPtrArray) nothing = g_ptr_array_new();
+    struct sink *sink;
+    FOR_EACH_SINK(sink, partition, all_sinks(partition->run)) {
+        if (should_record(sink))
+            start(sink, partition_cut(partition->root, partition->index));
+        else
+            stop_for_window(sink, nothing);
+    }
+    partition_refresh(partition);
+}
+
+static void set_paused(simtrack_tracker *tracker, bool paused)
+{
+    if (!partition_ready(tracker))
+        return;
+    tracker->paused = paused;
+    cuts_apply_windows(tracker);
+}
+
+void simtrack_pause(simtrack_tracker *tracker)
+{
+    set_paused(tracker, true);
+}
+
+void simtrack_resume(simtrack_tracker *tracker)
+{
+    set_paused(tracker, false);
+}

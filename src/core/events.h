@@ -1,0 +1,100 @@
+/* What each kind of event offers the rest of the core, and a replay. */
+#ifndef CORE_EVENTS_H
+#define CORE_EVENTS_H
+
+#include "core/node.h"
+
+/* A cut ends what is open, or restates it. */
+enum restatement { RESTATE_ENDS, RESTATE_STARTS };
+
+/* args.c */
+bool args_are_valid(const struct node *node, const simtrack_arg *args, size_t count);
+/* One allocation, strings included, after `offset` bytes that are the caller's. */
+void *args_copy(size_t offset, const simtrack_arg *args, size_t count);
+/* NULL gives NULL. Free it with g_free. */
+const simtrack_annotations *annotations_copy(const simtrack_annotations *annotations);
+
+/* occupancy.c. The entity has accepted the event, and the object is locked. */
+void entity_pass(struct node *entity, struct object *object, bool entering);
+void entity_move(struct node *entity, uint64_t amount, bool entering);
+void stay_end(struct stay *stay);
+/* Says what the occupancy is, or that it is unknown, without a move. */
+void entity_state_occupancy(struct node *entity, uint64_t occupancy);
+/* Empties it: as events, or silently, leaving the occupancy unknown. */
+void entity_clear(struct node *entity, bool silently);
+void entity_restate(struct node *entity, struct sink *sink, enum restatement restatement);
+
+/* blocks.c */
+void block_end(struct node *entity);
+void block_restate(struct node *entity, struct sink *sink, enum restatement restatement);
+
+/* lanes.c */
+void lane_init(struct node *lane);
+/* Keeps what is valid of `details`, and tells the sinks of its object. Returns `storage`, or NULL if empty. */
+const simtrack_annotations *lane_annotate(struct node *lane, const simtrack_details *details, simtrack_annotations *storage);
+void lane_end_state(struct node *lane);
+simtrack_activity lane_begin(struct node *lane, const simtrack_label *name,
+                             const simtrack_annotations *annotations);
+struct slot *lane_add_slot(struct node *lane);
+void lane_clear(struct node *lane, bool silently);
+void lane_restate(struct node *lane, struct sink *sink, enum restatement restatement);
+uint64_t lane_open_count(struct node *lane);
+void group_announce(struct node *entity, uint64_t group, const char *name);
+
+/* spans.c */
+struct span;
+void lane_span(struct node *lane, simtrack_slice slice, uint64_t end);
+void lane_instant(struct node *lane, const simtrack_label *name, const simtrack_annotations *annotations);
+/* `again` is for a sink that starts afresh, and has lost what it was told before. */
+void span_restate(struct span *span, struct sink *sink, bool again);
+void span_free(struct span *span);
+
+/* monitors.c */
+void monitor_set(struct node *monitor, double value, uint64_t since);
+void monitor_restate(struct node *monitor, struct sink *sink);
+
+/* bandwidth.c */
+void bandwidth_attach(struct node *entity);
+void bandwidth_add(struct node *monitor, uint64_t bytes);
+void bandwidth_window_ended(struct node *monitor);
+/* Whether bytes have entered a window that has no length yet. */
+bool bandwidth_needs_a_tick(const struct node *monitor);
+/* Writes the last, partial window. */
+void bandwidth_finish(struct node *monitor);
+
+/* cuts.c */
+/* Starts or stops each sink as its window and the pause demand. */
+void cuts_apply_windows(simtrack_tracker *partition);
+void cuts_apply_requests(simtrack_tracker *partition);
+/* Changes a node's level to or from trace. */
+void cut_node(struct node *node, struct sink *sink, simtrack_level level);
+/* The two halves of a move into a new partition: call them before and after the nodes change hands. */
+void cut_subtree_out(struct node *root, const GPtrArray *nodes, uint32_t new_index);
+void cut_subtree_in(simtrack_tracker *partition);
+/* The end of the time that the sink records, as far as is known now. */
+uint64_t sink_record_limit(const struct sink *sink);
+
+/* timers.c */
+enum timer_kind { TIMER_WINDOW, TIMER_ENTER, TIMER_EXIT, TIMER_OBJECT_END, TIMER_SPAN };
+
+struct timer {
+    uint64_t tick, order;
+    enum timer_kind kind;
+    struct node *node;
+    union {
+        struct object *object; /* may be NULL */
+        struct span *span;
+    };
+};
+
+void timer_add(simtrack_tracker *partition, struct timer timer);
+/* Hands over the timers of nodes that have changed partition. */
+void timers_move(simtrack_tracker *from, simtrack_tracker *to);
+void timers_update_due(simtrack_tracker *partition);
+/* Moves the clock on, through every timer and edge of a window on the way. */
+void time_advance(simtrack_tracker *partition, uint64_t tick);
+/* Reports a tick that is past the limit, or before `earliest`, as a mistake. */
+bool tick_is_valid(const simtrack_tracker *partition, const struct node *node, const char *what, uint64_t tick,
+                   uint64_t earliest);
+
+#endif

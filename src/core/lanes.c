@@ -1,0 +1,276 @@
+/* Activities and states. Each open one has a slot of its own, so that none crosses another. */
+#include <string.h>
+
+#include "core/objects.h"
+
+#define NEXT_GENERATION (UINT64_C(1) << 32)
+/* In every handle, so that none is 0. */
+#define HANDLE_MARK (UINT64_C(1) << 31)
+
+static guint slot_count(const struct node *lane)
+{
+    return 1 + (lane->lane.slots ? lane->lane.slots->len : 0);
+}
+
+static struct slot *slot_at(struct node *lane, guint number)
+{
+    return number ? lane->lane.slots->pdata[number - 1] : &lane->lane.first;
+}
+
+/* Each lane counts from elsewhere, so an activity given to the wrong lane is caught. */
+static simtrack_activity first_handle(const struct node *lane, uint32_t number)
+{
+    return (uint64_t)(lane->info.id * 0x9e3779b1U) << 32 | HANDLE_MARK | number;
+}
+
+void lane_init(struct node *lane)
+{
+    lane->lane.first.handle = first_handle(lane, 0);
+}
+
+struct slot *lane_add_slot(struct node *lane)
+{
+    struct slot *slot = g_new0(struct slot, 1);
+    slot->slice.slot = slot_count(lane);
+    slot->handle = first_handle(lane, slot->slice.slot);
+    if (!lane->lane.slots)
+        lane->lane.slots = g_ptr_array_new();
+    g_ptr_array_add(lane->lane.slots, slot);
+    return slot;
+}
+
+static struct slot *take_slot(struct node *lane)
+{
+    struct lane_state *state = &lane->lane;
+    struct slot *slot = state->free_slots;
+    if (!state->first.is_open)
+        return &state->first;
+    if (!slot)
+        return lane_add_slot(lane);
+    state->free_slots = slot->next_free;
+    return slot;
+}
+
+static inline simtrack_activity occupy(struct slot *slot, const simtrack_label *name, uint64_t now, bool is_plain)
+{
+    slot->slice.name = name;
+    slot->slice.begin = now;
+    slot->is_open = true;
+    slot->is_plain = is_plain;
+    return slot->handle += NEXT_GENERATION;
+}
+
+simtrack_activity lane_begin(struct node *lane, const simtrack_label *name,
+                             const simtrack_annotations *annotations)
+{
+    struct slot *slot = take_slot(lane);
+    slot->slice.annotations = annotations_copy(annotations);
+    occupy(slot, label_keep(name), lane->partition->now, name->id && !annotations);
+    struct sink *sink;
+    FOR_EACH_SINK(sink, lane->partition, node_sinks(lane))
+        SINK_EVENT(sink, begin, lane, &slot->slice, sink_word(sink, &slot->words));
+    return slot->handle;
+}
+
+static void tell_of_end(struct sink *sink, struct node *lane, struct slot *slot,
+                        const simtrack_annotations *annotations)
+{
+    simtrack_slice slice = slot->slice;
+    slice.annotations = annotations;
+    SINK_EVENT(sink, end, lane, &slice, sink_word(sink, &slot->words));
+}
+
+static void vacate(struct node *lane, struct slot *slot, uint64_t sinks, const simtrack_annotations *annotations)
+{
+    struct sink *sink;
+    FOR_EACH_SINK(sink, lane->partition, sinks)
+        tell_of_end(sink, lane, slot, annotations);
+    if (!slot->is_plain) {
+        label_drop(slot->slice.name);
+        g_free((gpointer)slot->slice.annotations);
+        slot->slice.annotations = NULL;
+    }
+    slot->is_open = slot->is_plain = false;
+    if (slot->slice.slot) {
+        slot->next_free = lane->lane.free_slots;
+        lane->lane.free_slots = slot;
+    }
+}
+
+static struct slot *find_open(struct node *lane, simtrack_activity activity)
+{
+    guint number = (guint)(activity & (HANDLE_MARK - 1));
+    struct slot *slot = number < slot_count(lane) ? slot_at(lane, number) : NULL;
+    return slot && slot->is_open && slot->handle == activity ? slot : NULL;
+}
+
+void lane_clear(struct node *lane, bool silently)
+{
+    for (guint i = 0; i < slot_count(lane); i++)
+        if (slot_at(lane, i)->is_open)
+            vacate(lane, slot_at(lane, i), silently ? 0 : node_sinks(lane), NULL);
+}
+
+void lane_end_state(struct node *lane)
+{
+    struct slot *slot = find_open(lane, lane->lane.state);
+    if (slot)
+        vacate(lane, slot, node_sinks(lane), NULL);
+}
+
+void lane_restate(struct node *lane, struct sink *sink, enum restatement restatement)
+{
+    for (guint i = 0; i < slot_count(lane); i++) {
+        struct slot *slot = slot_at(lane, i);
+        if (slot->is_open && restatement == RESTATE_STARTS)
+            SINK_EVENT(sink, begin, lane, &slot->slice, sink_word(sink, &slot->words));
+        else if (slot->is_open)
+            tell_of_end(sink, lane, slot, NULL);
+    }
+}
+
+uint64_t lane_open_count(struct node *lane)
+{
+    uint64_t count = 0;
+    for (guint i = 0; i < slot_count(lane); i++)
+        count += slot_at(lane, i)->is_open;
+    return count;
+}
+
+const simtrack_annotations *lane_annotate(struct node *lane, const simtrack_details *details,
+                                          simtrack_annotations *storage)
+{
+    if (!details)
+        return NULL;
+    *storage = (simtrack_annotations){.group = details->group};
+    if (args_are_valid(lane, details->args, details->arg_count)) {
+        storage->args = details->args;
+        storage->arg_count = details->arg_count;
+    }
+    struct object *object = details->object ? object_acquire(lane, details->object, "an activity tied to") : NULL;
+    if (object) {
+        struct sink *sink;
+        FOR_EACH_SINK(sink, lane->partition, node_sinks(lane))
+            sink_introduce(sink, object);
+        storage->object = object->info.id;
+        storage->object_sequence = object->info.sequence;
+        object_release(lane->partition, object);
+    }
+    return storage->group || storage->object || storage->arg_count ? storage : NULL;
+}
+
+static inline bool is_fast_lane(const struct node *lane)
+{
+    return lane && lane->fast_kind == FAST_KIND(SIMTRACK_NODE_LANE);
+}
+
+static inline bool begins_quickly(const struct node *lane)
+{
+    return is_fast_lane(lane) && !lane->lane.first.is_open && lane->partition->fast.begin;
+}
+
+static inline simtrack_activity begin_quickly(struct node *lane, const simtrack_label *name)
+{
+    const simtrack_tracker *partition = lane->partition;
+    struct slot *slot = &lane->lane.first;
+    simtrack_activity activity = occupy(slot, name, partition->now, true);
+    partition->fast.begin(partition->fast.stream, &lane->info, &lane->words.first, partition->now, &slot->slice,
+                          &slot->words.first);
+    return activity;
+}
+
+static __attribute__((noinline)) simtrack_activity begin_named_slowly(struct node *lane, simtrack_name name)
+{
+    const simtrack_label *label = node_accepts(lane, SIMTRACK_NODE_LANE) ? label_for_name(lane, name) : NULL;
+    return label ? lane_begin(lane, label, NULL) : 0;
+}
+
+simtrack_activity(simtrack_begin_named)(simtrack_lane *lane, simtrack_name name)
+{
+    struct node *node = (struct node *)lane;
+    if (G_UNLIKELY(!begins_quickly(node) || name - 1 >= node->partition->labels.count))
+        return begin_named_slowly(node, name);
+    return begin_quickly(node, node->partition->labels.by_index[name - 1]);
+}
+
+simtrack_activity(simtrack_begin_with)(simtrack_lane *lane, const char *name, const simtrack_details *details)
+{
+    struct node *node = (struct node *)lane;
+    if (!is_fast_lane(node) || !node->partition->fast.begin)
+        if (!node_accepts(node, SIMTRACK_NODE_LANE))
+            return 0;
+    simtrack_label scratch;
+    simtrack_annotations storage;
+    const simtrack_label *label = label_for_text(node, "an activity's name", name, &scratch);
+    if (!label)
+        return 0;
+    if (label->id && !details && begins_quickly(node))
+        return begin_quickly(node, label);
+    return lane_begin(node, label, lane_annotate(node, details, &storage));
+}
+
+simtrack_activity(simtrack_begin)(simtrack_lane *lane, const char *name)
+{
+    return (simtrack_begin_with)(lane, name, NULL);
+}
+
+void(simtrack_end_with)(simtrack_lane *lane, simtrack_activity activity, const simtrack_arg *args,
+                        size_t arg_count)
+{
+    struct node *node = (struct node *)lane;
+    if (!node_accepts(node, SIMTRACK_NODE_LANE) || !activity)
+        return;
+    struct slot *slot = find_open(node, activity);
+    if (!slot) {
+        if (!node->missed_events)
+            mistake(node->partition, node, "an end of an activity that is not open: a second end, or another lane's");
+        return;
+    }
+    simtrack_annotations annotations = {.args = args, .arg_count = arg_count};
+    vacate(node, slot, node_sinks(node), arg_count && args_are_valid(node, args, arg_count) ? &annotations : NULL);
+}
+
+void(simtrack_end)(simtrack_lane *lane, simtrack_activity activity)
+{
+    struct node *node = (struct node *)lane;
+    if (G_UNLIKELY(!is_fast_lane(node) || !node->lane.first.is_plain || node->lane.first.handle != activity ||
+                   !node->partition->fast.end)) {
+        (simtrack_end_with)(lane, activity, NULL, 0);
+        return;
+    }
+    const simtrack_tracker *partition = node->partition;
+    struct slot *slot = &node->lane.first;
+    slot->is_open = slot->is_plain = false;
+    partition->fast.end(partition->fast.stream, &node->info, &node->words.first, partition->now, &slot->slice,
+                        &slot->words.first);
+}
+
+void(simtrack_state)(simtrack_lane *lane, const char *name)
+{
+    struct node *node = (struct node *)lane;
+    if (!node_accepts(node, SIMTRACK_NODE_LANE))
+        return;
+    const struct slot *current = find_open(node, node->lane.state);
+    if (name && current && !strcmp(current->slice.name->text, name))
+        return;
+    lane_end_state(node);
+    node->lane.state = name ? (simtrack_begin_with)(lane, name, NULL) : 0;
+}
+
+void group_announce(struct node *entity, uint64_t group, const char *name)
+{
+    struct sink *sink;
+    FOR_EACH_SINK(sink, entity->partition, node_sinks(entity))
+        SINK_EVENT(sink, group, entity, group, name);
+}
+
+simtrack_group(simtrack_group_new)(simtrack_entity *entity, const char *name)
+{
+    struct node *node = (struct node *)entity;
+    if (!node || !node->gate.tracing || !node_usable(node, SIMTRACK_NODE_ENTITY) ||
+        !text_is_valid(node->partition, node, "a group's name", name, SIMTRACK_MAX_NAME))
+        return 0;
+    uint64_t group = (uint64_t)node->partition->index << PARTITION_ID_SHIFT | ++node->partition->group_count;
+    group_announce(node, group, name);
+    return group;
+}

@@ -1,0 +1,58 @@
+/* Values over time. */
+#include "core/events.h"
+
+static void tell(struct sink *sink, struct node *monitor, uint64_t since)
+{
+    since = MAX(since, sink->backend->config->from);
+    if (since >= sink_record_limit(sink))
+        return;
+    sink_declare(sink, monitor);
+    SINK_EVENT(sink, value, monitor, monitor->monitor.value, since);
+}
+
+void monitor_set(struct node *monitor, double value, uint64_t since)
+{
+    uint64_t now = monitor->partition->now;
+    monitor->monitor.value = value;
+    monitor->has_level = true;
+    if (since < now && !monitor->monitor.window)
+        monitor->monitor.window = now - since;
+    struct sink *sink;
+    FOR_EACH_SINK(sink, monitor->partition, monitor->traced_by)
+        tell(sink, monitor, since);
+}
+
+void monitor_restate(struct node *monitor, struct sink *sink)
+{
+    const struct monitor_state *state = &monitor->monitor;
+    uint64_t now = monitor->partition->now;
+    /* An open window's value is still to come. Any other must not stand later than that one would. */
+    if (monitor->has_level && !state->window_is_open)
+        tell(sink, monitor, state->window ? now - now % state->window : now);
+}
+
+static __attribute__((noinline)) void set_slowly(struct node *monitor, double value)
+{
+    if (node_accepts(monitor, SIMTRACK_NODE_MONITOR))
+        monitor_set(monitor, value, monitor->partition->now);
+}
+
+void(simtrack_value)(simtrack_monitor *monitor, double value)
+{
+    struct node *node = (struct node *)monitor;
+    if (G_UNLIKELY(!node || node->fast_kind != FAST_KIND(SIMTRACK_NODE_MONITOR) || !node->partition->fast.value)) {
+        set_slowly(node, value);
+        return;
+    }
+    const simtrack_tracker *partition = node->partition;
+    node->monitor.value = value;
+    node->has_level = true;
+    partition->fast.value(partition->fast.stream, &node->info, &node->words.first, partition->now, value,
+                          partition->now);
+}
+
+void(simtrack_add)(simtrack_monitor *monitor, double amount)
+{
+    if (monitor)
+        (simtrack_value)(monitor, ((struct node *)monitor)->monitor.value + amount);
+}
