@@ -40,4 +40,5 @@ detailincludedir = $(simtrackincludedir)/detail
 include src/files.mk
 include plugins/null/files.mk
 include plugins/perfetto/files.mk
+include plugins/text/files.mk
 include tests/files.mk

@@ -1,0 +1,322 @@
+#include "text/output.h"
+
+#include "output/console.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
+
+const char *const text_caveat_names[] = {"unfinished", "damaged", "dropped", "sampled",
+                                         "filtered",   "partial", NULL};
+
+/* ---- On the writer's thread */
+
+static void write_chunk(void *self, const struct chunk *chunk)
+{
+    struct text_output *output = self;
+    struct text_stream *stream = chunk->owner;
+    char mark[2 * SPELL_SLACK], *end = mark;
+    if (stream->partition->index != output->last_partition && atomic_load(&output->has_header)) {
+        output->last_partition = stream->partition->index;
+        end = spell(spell_number(spell(mark, TEXT_DIRECTIVE "partition "), output->last_partition), "\n");
+    }
+    struct iovec pieces[] = {{mark, (size_t)(end - mark)}, {(void *)chunk->bytes, chunk->size}};
+    if (end == mark)
+        output_file_write(&output->file, pieces + 1, 1);
+    else
+        output_file_write(&output->file, pieces, 2);
+    atomic_fetch_add(&stream->written, chunk->size);
+}
+
+static char *spell_caveats(char *out, uint32_t caveats)
+{
+    const char *separator = " caveats=";
+    for (unsigned bit = 0; text_caveat_names[bit]; bit++) {
+        if (caveats >> bit & 1) {
+            out = spell(spell(out, separator), text_caveat_names[bit]);
+            separator = ",";
+        }
+    }
+    return out;
+}
+
+static void write_end_line(void *self, const void *note)
+{
+    struct text_output *output = self;
+    simtrack_run run;
+    memcpy(&run, note, sizeof run);
+    if (run.ending == SIMTRACK_ENDING_POSSIBLE || output->has_ended || !atomic_load(&output->has_header))
+        return;
+    output->has_ended = true;
+
+    char line[256];
+    char *end = spell_number(spell(line, TEXT_DIRECTIVE "end mistakes="), run.mistakes);
+    if (run.quiet && run.open_activities)
+        end = spell_number(spell(end, " open-activities="), run.open_activities);
+    if (run.ending != SIMTRACK_ENDING_CLOSE)
+        run.caveats |= SIMTRACK_CAVEAT_UNFINISHED;
+    end = spell_caveats(end, run.caveats);
+    if (run.ending == SIMTRACK_ENDING_SIGNAL)
+        end = spell_number(spell(end, " signal="), (uint64_t)run.signal_number);
+    *end++ = '\n';
+    output_file_write(&output->file, &(struct iovec){line, (size_t)(end - line)}, 1);
+}
+
+static void end_task(void *self, void *run)
+{
+    write_end_line(self, run);
+}
+
+/* ---- On the model's threads */
+
+/* Until release_prints, the model's own prints are complete and no more can come. */
+static void hold_prints(const struct text_output *output)
+{
+    if (!output->is_shared)
+        return;
+    sigset_t saved;
+    flockfile(stdout);
+    write_signals_hold(&saved);
+    (void)fflush(stdout);
+    write_signals_release(&saved);
+}
+
+static void release_prints(const struct text_output *output)
+{
+    if (output->is_shared)
+        funlockfile(stdout);
+}
+
+static const char *shown_name(const struct text_output *output)
+{
+    return strcmp(output->host->file, "-") == 0 ? "standard output" : output->host->file;
+}
+
+static bool fail_with(const struct text_output *output, int error)
+{
+    output->host->fail(output->host, "cannot write text to %s: %s", shown_name(output),
+                       output_error_text(error));
+    return false;
+}
+
+static int notice_failure(struct text_output *output)
+{
+    int error = atomic_load(&output->file.failed);
+    if (error && !atomic_exchange(&output->has_warned, true))
+        output->host->warn(output->host, "cannot write text to %s: %s; later lines are lost",
+                           shown_name(output), output_error_text(error));
+    return error;
+}
+
+static void hand_over(struct text_stream *stream, bool waits)
+{
+    struct text_output *output = stream->output;
+    int model_errno = errno;
+    hold_prints(output);
+    if (stream_size(&stream->buffer) >= OUTPUT_CHUNK_SIZE) {
+        stream->submitted += stream_size(&stream->buffer);
+        stream_submit(&stream->buffer, 0);
+    }
+    if (waits)
+        writer_sync(output->writer, NULL, NULL);
+    release_prints(output);
+    notice_failure(output);
+    errno = model_errno;
+}
+
+static void buffer_full(struct stream *buffer)
+{
+    struct text_stream *stream = (struct text_stream *)buffer;
+    hand_over(stream, stream->output->is_shared);
+}
+
+void text_stream_sync(struct text_stream *stream)
+{
+    hand_over(stream, true);
+}
+
+void text_stream_follow(struct text_stream *stream, uint32_t partition, uint64_t position)
+{
+    struct text_output *output = stream->output;
+    g_mutex_lock(&output->lock);
+    struct text_stream *other = partition < output->streams->len ? output->streams->pdata[partition] : NULL;
+    g_mutex_unlock(&output->lock);
+    if (other && atomic_load(&other->written) < position)
+        text_stream_sync(stream);
+}
+
+void text_commit_message(struct text_stream *stream, char *end, simtrack_level level)
+{
+    text_commit(stream, end);
+    if (level <= SIMTRACK_LEVEL_INFO && stream->output->is_shared && !stream->output->is_terminal)
+        text_stream_sync(stream);
+}
+
+bool text_stream_flush(void *stream)
+{
+    struct text_output *output = ((struct text_stream *)stream)->output;
+    text_stream_sync(stream);
+    int error = notice_failure(output);
+    return !error || fail_with(output, error);
+}
+
+struct text_node *text_stream_node(struct text_stream *stream, const simtrack_node *node)
+{
+    if (node->id >= stream->nodes->len)
+        g_ptr_array_set_size(stream->nodes, (int)node->id + 1);
+    struct text_node *known = stream->nodes->pdata[node->id];
+    if (!known) {
+        g_autofree char *path = g_malloc(strlen(node->path) * SPELL_GROWTH + SPELL_SLACK);
+        size_t length = (size_t)(spell_path(path, node->path) - path);
+        known = g_malloc0(sizeof *known + MAX(length, SPELL_SLACK));
+        known->node = node;
+        known->length = length;
+        memcpy(known->path, path, length);
+        stream->nodes->pdata[node->id] = known;
+    }
+    return known;
+}
+
+static void node_free(void *pointer)
+{
+    struct text_node *node = pointer;
+    if (node)
+        g_free(node->hidden_reason);
+    g_free(node);
+}
+
+static void label_free(void *label)
+{
+    if (label)
+        g_string_free(label, TRUE);
+}
+
+static void stream_free(void *pointer)
+{
+    struct text_stream *stream = pointer;
+    if (!stream)
+        return;
+    g_ptr_array_unref(stream->nodes);
+    g_ptr_array_unref(stream->labels);
+    g_ptr_array_unref(stream->slots);
+    g_queue_clear_full(&stream->held, g_free);
+    g_free(stream);
+}
+
+void *text_stream_open(void *self, const simtrack_partition_info *partition)
+{
+    struct text_output *output = self;
+    struct text_stream *stream = g_new0(struct text_stream, 1);
+    stream->output = output;
+    stream->events = output->format->events;
+    stream->partition = partition;
+    stream->nodes = g_ptr_array_new_with_free_func(node_free);
+    stream->labels = g_ptr_array_new_with_free_func(label_free);
+    stream->slots = g_ptr_array_new_with_free_func(g_free);
+    stream->stamp_length =
+        (size_t)(spell_stamp(stream->stamp, 0, SIMTRACK_LEVEL_TRACE, output->colour) - stream->stamp);
+    writer_add_stream(output->writer, &stream->buffer, buffer_full, stream, 0);
+    if (output->is_terminal)
+        stream->buffer.limit = 0;
+
+    g_mutex_lock(&output->lock);
+    if (partition->index >= output->streams->len)
+        g_ptr_array_set_size(output->streams, (int)partition->index + 1);
+    output->streams->pdata[partition->index] = stream;
+    g_mutex_unlock(&output->lock);
+    if (partition->index) {
+        atomic_store(&output->partitioned, true);
+        text_stream_sync(stream); /* the subtree's past comes first in the file */
+    }
+    return stream;
+}
+
+/* ---- Life */
+
+static const struct text_format *choose_format(const simtrack_host *host)
+{
+    const char *name = host->option(host, "format");
+    if (!name || g_ascii_strcasecmp(name, text_native_format.name) == 0)
+        return &text_native_format;
+    if (g_ascii_strcasecmp(name, text_gwr_format.name) == 0)
+        return &text_gwr_format;
+    host->fail(host, "--text-format is '%s'; expected %s or %s", name, text_native_format.name,
+               text_gwr_format.name);
+    return NULL;
+}
+
+bool text_output_open(const simtrack_host *host, void **self)
+{
+    const struct text_format *format = choose_format(host);
+    if (!format)
+        return false;
+    struct text_output *output = g_new0(struct text_output, 1);
+    output->host = host;
+    output->format = format;
+    int error = output_file_claim(&output->file, host->file);
+    if (!error && !(output->writer = writer_new((struct consumer){output, write_chunk, write_end_line}))) {
+        error = errno;
+        output_file_close(&output->file);
+    }
+    if (error) {
+        fail_with(output, error);
+        g_free(output);
+        return false;
+    }
+    output->is_terminal = isatty(output->file.fd);
+    output->is_shared = output->file.is_standard_output || output->is_terminal;
+    output->colour = format == &text_native_format && spell_wants_colour(output->file.fd);
+    output->streams = g_ptr_array_new_with_free_func(stream_free);
+    g_mutex_init(&output->lock);
+    *self = output;
+    return true;
+}
+
+bool text_output_start(void *self)
+{
+    struct text_output *output = self;
+    int error = output_file_start(&output->file);
+    return !error || fail_with(output, error);
+}
+
+bool text_output_close(void *self, const simtrack_run *run)
+{
+    struct text_output *output = self;
+    simtrack_run ending = *run;
+    hold_prints(output);
+    writer_sync(output->writer, end_task, &ending);
+    release_prints(output);
+    writer_stop(output->writer);
+    int error = notice_failure(output);
+    int close_error = output_file_close(&output->file);
+    return !(error || close_error) || fail_with(output, error ? error : close_error);
+}
+
+void text_output_free(void *self)
+{
+    struct text_output *output = self;
+    writer_stop(output->writer);
+    writer_free(output->writer);
+    if (output->file.fd >= 0)
+        output_file_close(&output->file);
+    g_ptr_array_unref(output->streams);
+    g_mutex_clear(&output->lock);
+    g_free(output);
+}
+
+void text_output_rescue(void *self, const simtrack_run *run)
+{
+    struct text_output *output = self;
+    if (run->quiet)
+        hold_prints(output);
+    writer_rescue(output->writer, run, sizeof *run, run->ending != SIMTRACK_ENDING_POSSIBLE);
+    if (run->quiet) {
+        release_prints(output);
+        notice_failure(output);
+    }
+}
+
+void text_output_forked(void *self)
+{
+    output_file_abandon(&((struct text_output *)self)->file);
+}
