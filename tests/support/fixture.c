@@ -108,7 +108,9 @@ const char *file_read(const char *path, size_t *size)
 
 void file_write(const char *path, const char *text)
 {
-    if (!g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, NULL))
+    FILE *file = fopen(path, "we");
+    bool written = file && fputs(text, file) >= 0;
+    if ((file && fclose(file)) || !written)
         fail_msg("cannot write %s", path);
 }
 
