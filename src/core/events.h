@@ -80,6 +80,7 @@ enum timer_kind { TIMER_WINDOW, TIMER_ENTER, TIMER_EXIT, TIMER_OBJECT_END, TIMER
 struct timer {
     uint64_t tick, order;
     enum timer_kind kind;
+    uint32_t life; /* the node's, when this was scheduled */
     struct node *node;
     union {
         struct object *object; /* may be NULL */

@@ -73,6 +73,7 @@ struct node {
     uint8_t *levels; /* by sink */
     struct node *last_child, *previous_sibling;
     uint32_t name_repeats;
+    uint32_t life; /* counts its destructions */
     uint8_t depth;
     bool passes_a_filter; /* at trace level, for some sink */
     uint8_t ceiling; /* a replay's cap on its level; state is kept all the same */

@@ -51,6 +51,7 @@ void timer_add(simtrack_tracker *partition, struct timer timer)
 {
     /* A window ends before anything enters in the next one. */
     timer.order = (uint64_t)(timer.kind != TIMER_WINDOW) << 63 | partition->timer_count++;
+    timer.life = timer.node->life;
     struct object *object = object_of(&timer);
     if (object) {
         object->timer_count++;
@@ -90,7 +91,7 @@ static void fire(simtrack_tracker *partition, const struct timer *timer)
     }
     struct object *object = timer->object;
     /* Before the lock, since this may cut or empty the entity, which takes the locks of its objects. */
-    bool passes = timer->kind != TIMER_OBJECT_END && !timer->node->is_destroyed &&
+    bool passes = timer->kind != TIMER_OBJECT_END && timer->life == timer->node->life &&
                   node_accepts(timer->node, SIMTRACK_NODE_ENTITY);
     if (object)
         object_lock(partition, object);

@@ -314,6 +314,7 @@ static void destroy_alone(struct node *node)
         SINK_CALL(sink, destroy, &node->info, sink_word(sink, &node->words), node->partition->now);
     node->has_level = false;
     node->is_destroyed = true;
+    node->life++;
     node_update_gate(node);
 }
 
