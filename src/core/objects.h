@@ -58,6 +58,14 @@ static inline void object_unlock(struct object *object)
     atomic_store_explicit(&object->locked, false, memory_order_release);
 }
 
+/* Keeps it from ending before `tick`. */
+static inline void object_schedule(simtrack_tracker *partition, struct object *object, uint64_t tick)
+{
+    if (object->scheduled_in != partition || object->scheduled_until < tick)
+        object->scheduled_until = tick;
+    object->scheduled_in = partition;
+}
+
 /* Unlocks it, and frees it if it has ended and nothing refers to it. */
 void object_release(simtrack_tracker *partition, struct object *object);
 /* Gives backends their last word on it. */

@@ -303,10 +303,26 @@ void(simtrack_set_occupancy)(simtrack_entity *entity, uint64_t amount)
         entity_move(node, state->occupancy - amount, false);
 }
 
+/* Whether the entity takes what is scheduled. If it is filtered out, the object must still last that long. */
+static bool accepts_plan(struct node *entity, simtrack_object handle, uint64_t tick)
+{
+    if (node_accepts(entity, SIMTRACK_NODE_ENTITY))
+        return true;
+    if (!handle || !entity || !entity->gate.tracing || !partition_ready(entity->partition))
+        return false;
+    simtrack_tracker *partition = entity->partition;
+    struct object *object = tick <= partition->run->max_tick ? object_acquire(entity, handle, NULL) : NULL;
+    if (object) {
+        object_schedule(partition, object, tick);
+        object_release(partition, object);
+    }
+    return false;
+}
+
 /* False after a mistake. */
 static bool schedule(struct node *entity, simtrack_object handle, uint64_t tick, bool entering)
 {
-    if (!node_accepts(entity, SIMTRACK_NODE_ENTITY))
+    if (!accepts_plan(entity, handle, tick))
         return false;
     simtrack_tracker *partition = entity->partition;
     if (!tick_is_valid(partition, entity, entering ? "an enter" : "an exit", tick, partition->now))
@@ -337,7 +353,7 @@ void(simtrack_exit_at)(simtrack_entity *entity, simtrack_object object, uint64_t
 void(simtrack_stay)(simtrack_entity *entity, simtrack_object object, uint64_t begin, uint64_t end)
 {
     struct node *node = (struct node *)entity;
-    if (node_accepts(node, SIMTRACK_NODE_ENTITY) && tick_is_valid(node->partition, node, "an exit", end, begin) &&
+    if (accepts_plan(node, object, end) && tick_is_valid(node->partition, node, "an exit", end, begin) &&
         schedule(node, object, begin, true))
         schedule(node, object, end, false);
 }

@@ -55,9 +55,7 @@ void timer_add(simtrack_tracker *partition, struct timer timer)
     struct object *object = object_of(&timer);
     if (object) {
         object->timer_count++;
-        if (object->scheduled_in != partition || object->scheduled_until < timer.tick)
-            object->scheduled_until = timer.tick;
-        object->scheduled_in = partition;
+        object_schedule(partition, object, timer.tick);
     }
     push(partition, timer);
 }

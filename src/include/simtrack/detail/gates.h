@@ -112,20 +112,20 @@ static inline void simtrack_gated_set_occupancy(simtrack_entity *entity, uint64_
 
 static inline void simtrack_gated_enter_at(simtrack_entity *entity, simtrack_object object, uint64_t tick)
 {
-    if (SIMTRACK_GATE_(entity, events))
+    if (SIMTRACK_GATE_(entity, events) || (object && SIMTRACK_GATE_(entity, tracing)))
         simtrack_enter_at(entity, object, tick);
 }
 
 static inline void simtrack_gated_exit_at(simtrack_entity *entity, simtrack_object object, uint64_t tick)
 {
-    if (SIMTRACK_GATE_(entity, events))
+    if (SIMTRACK_GATE_(entity, events) || (object && SIMTRACK_GATE_(entity, tracing)))
         simtrack_exit_at(entity, object, tick);
 }
 
 static inline void simtrack_gated_stay(simtrack_entity *entity, simtrack_object object, uint64_t begin,
                                        uint64_t end)
 {
-    if (SIMTRACK_GATE_(entity, events))
+    if (SIMTRACK_GATE_(entity, events) || (object && SIMTRACK_GATE_(entity, tracing)))
         simtrack_stay(entity, object, begin, end);
 }
 
