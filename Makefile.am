@@ -42,3 +42,4 @@ include plugins/null/files.mk
 include plugins/perfetto/files.mk
 include plugins/text/files.mk
 include tests/files.mk
+include models/files.mk
