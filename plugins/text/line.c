@@ -16,7 +16,7 @@ static void write_header(struct text_stream *stream)
         bool partitioned = atomic_load(&output->partitioned);
         if (partitioned)
             text_stream_sync(stream); /* earlier messages go unmarked, and the header before any other line */
-        char *out = spell(text_cursor(stream), TEXT_DIRECTIVE "text " G_STRINGIFY(TEXT_FORMAT_VERSION));
+        char *out = spell(text_cursor(stream), TEXT_HEADER G_STRINGIFY(TEXT_FORMAT_VERSION));
         out = spell_word(spell(out, " time-unit="), output->host->time_unit.text);
         text_commit(stream, spell(out, " end-line=yes"));
         if (partitioned)
@@ -143,13 +143,6 @@ char *line_label(struct text_stream *stream, char *out, const simtrack_label *la
     return end;
 }
 
-bool line_is_field(const char *name)
-{
-    static const char *const fields[] = {"bytes",  "clipped", "created",  "from",  "group", "key",
-                                         "object", "parent",  "sequence", "token", NULL};
-    return g_strv_contains(fields, name);
-}
-
 /* With a point or an exponent, which tells it from an integer. */
 static char *spell_real(char *out, double value)
 {
@@ -182,7 +175,8 @@ char *line_args(char *out, const simtrack_arg *args, size_t count)
 {
     for (const simtrack_arg *arg = args; count--; arg++) {
         *out++ = ' ';
-        out = line_is_field(arg->name) ? spell_quoted(out, arg->name) : spell_word(out, arg->name);
+        out = g_strv_contains(text_field_names, arg->name) ? spell_quoted(out, arg->name)
+                                                           : spell_word(out, arg->name);
         out = spell_arg_value(spell(out, "="), arg);
     }
     return out;

@@ -49,7 +49,4 @@ char *line_label(struct text_stream *stream, char *out, const simtrack_label *la
 /* Writes " NAME=VALUE" for each. */
 char *line_args(char *out, const simtrack_arg *args, size_t count);
 
-/* Whether `name`, unquoted before a '=', is part of the format and no argument. */
-bool line_is_field(const char *name);
-
 #endif

@@ -6,9 +6,6 @@
 #include <stdio.h>
 #include <unistd.h>
 
-const char *const text_caveat_names[] = {"unfinished", "damaged", "dropped", "sampled",
-                                         "filtered",   "partial", NULL};
-
 /* ---- On the writer's thread */
 
 static void write_chunk(void *self, const struct chunk *chunk)

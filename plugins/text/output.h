@@ -4,13 +4,11 @@
 
 #include "output/file.h"
 #include "output/writer.h"
+#include "text/format.h"
 #include "text/spell.h"
 
 #include <glib.h>
 #include <simtrack/backend.h>
-
-#define TEXT_FORMAT_VERSION 1
-#define TEXT_DIRECTIVE "# simtrack "
 
 struct text_stream;
 
@@ -21,8 +19,6 @@ struct text_format {
 };
 
 extern const struct text_format text_native_format, text_gwr_format;
-/* One for each SIMTRACK_CAVEAT_ bit from the lowest, then NULL. */
-extern const char *const text_caveat_names[];
 
 struct text_output {
     const simtrack_host *host;

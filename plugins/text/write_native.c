@@ -18,8 +18,6 @@ static void write_time(void *self, uint64_t tick)
 
 static void write_cut(void *self, const simtrack_cut *cut)
 {
-    static const char *const steps[] = {" stopping ", " stopped ", " starting ", " started "};
-    static const char *const reasons[] = {"window", "filter", "request", "partition"};
     struct text_stream *stream = self;
     if (cut->reason == SIMTRACK_CUT_FILTER && cut->step == SIMTRACK_CUT_STARTING)
         line_mention(stream, cut->node, cut->tick);
@@ -29,7 +27,8 @@ static void write_cut(void *self, const simtrack_cut *cut)
     }
     const char *path = cut->node ? cut->node->path : "";
     g_autofree char *text = g_malloc((strlen(path) + SPELL_SLACK) * SPELL_GROWTH);
-    char *end = spell(spell(spell_path(text, path), steps[cut->step]), reasons[cut->reason]);
+    char *end = spell(spell(spell_path(text, path), " "), text_cut_steps[cut->step]);
+    end = spell(spell(end, " "), text_cut_reasons[cut->reason]);
     if (cut->reason == SIMTRACK_CUT_PARTITION)
         end = spell_field(end, " ", cut->partition);
     *end = '\0';
@@ -288,7 +287,7 @@ static void write_object(void *self, const simtrack_object_info *object, simtrac
         out = spell_field(out, " parent=#", object->parent);
     if (object->created != tick)
         out = spell_field(out, " created=", object->created);
-    if (object->sequence != object->id - 1)
+    if (object->sequence != (uint32_t)object->id)
         out = spell_field(out, " sequence=", object->sequence);
     if (object->token)
         out = spell_hex(spell(out, " token="), object->token);

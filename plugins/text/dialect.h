@@ -1,0 +1,27 @@
+/* What the reader needs from each of the two text formats. */
+#ifndef TEXT_DIALECT_H
+#define TEXT_DIALECT_H
+
+#include "text/input.h"
+
+struct text_dialect {
+    /* Whether the line is meant as one of this format's, be it right or wrong. */
+    bool (*claims)(const char *line);
+    /* Describes the recording, and returns the state that the other functions take. `header` is the line
+     * that starts with TEXT_HEADER, if there is one. */
+    void *(*open)(struct text_input *input, struct source *source, char *header);
+    /* Reads a line that it claims into a zeroed event. False if that gives no event. */
+    bool (*parse)(void *self, char *line, struct event *event);
+    /* Gives an event that is due before the next line, if there is one. May be NULL. */
+    bool (*take_due)(void *self, struct event *event);
+    /* After the last line. May be NULL. */
+    void (*finish)(void *self);
+    void (*free)(void *self);
+};
+
+extern const struct text_dialect text_native_dialect, text_gwr_dialect;
+
+/* Whether one of our own lines seems to follow other text, as after a print with no newline. */
+bool text_hides_event(const char *line);
+
+#endif

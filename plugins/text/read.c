@@ -1,0 +1,132 @@
+/* Tells the two text formats apart, and sets aside the lines that belong to neither. */
+#include "text/dialect.h"
+#include "text/format.h"
+
+#include <string.h>
+
+struct text_source {
+    struct source source; /* first, so that it can be cast back */
+    struct text_input input;
+    const struct text_dialect *dialect;
+    void *state;
+    char *first_line; /* a copy, since looking ahead moves the buffer */
+    bool has_begun, has_finished, is_in_cut;
+};
+
+static void pass_over(struct text_input *input, const char *line)
+{
+    if (text_hides_event(line))
+        text_input_tally(input, "ignored: an event after other text; end each print with a newline");
+    else
+        text_input_tally(input, "ignored: not an event");
+}
+
+/* A cut's events restate what the model did earlier. */
+static bool is_call(struct text_source *reader, const struct event *event)
+{
+    if (event->kind == EVENT_CUT)
+        reader->is_in_cut =
+            event->cut_step == SIMTRACK_CUT_STOPPING || event->cut_step == SIMTRACK_CUT_STARTING;
+    return !reader->is_in_cut && event->kind >= EVENT_LOG && event->kind <= EVENT_OBJECT_END &&
+           !event->origin.restated;
+}
+
+static bool read_event(struct text_source *reader, struct event *event)
+{
+    const struct text_dialect *dialect = reader->dialect;
+    struct text_input *input = &reader->input;
+    while (!input->has_failed) {
+        *event = (struct event){0};
+        if (dialect->take_due && dialect->take_due(reader->state, event))
+            return true;
+        char *line = reader->has_begun ? text_input_line(input) : reader->first_line;
+        reader->has_begun = true;
+        if (!line)
+            break;
+        if (!dialect->claims(line))
+            pass_over(input, line);
+        else if (input->has_nul)
+            text_input_bad_line(input, "it holds a zero byte");
+        else if (dialect->parse(reader->state, line, event) && !input->has_failed)
+            return true;
+    }
+    return false;
+}
+
+static bool next_event(struct source *source, struct event *event)
+{
+    struct text_source *reader = (struct text_source *)source;
+    if (reader->has_finished)
+        return false;
+    if (read_event(reader, event)) {
+        reader->input.recording->events += is_call(reader, event);
+        return true;
+    }
+    reader->has_finished = true;
+    text_input_report_tallies(&reader->input);
+    if (reader->dialect->finish && !reader->input.has_failed)
+        reader->dialect->finish(reader->state);
+    return false;
+}
+
+static void free_source(struct source *source)
+{
+    struct text_source *reader = (struct text_source *)source;
+    if (reader->state)
+        reader->dialect->free(reader->state);
+    text_input_clear(&reader->input);
+    g_free(reader->first_line);
+    g_free(reader);
+}
+
+/* Names a kind of file that is often given by mistake. */
+static const char *wrong_kind(const struct input *input)
+{
+    static const struct {
+        const char *start, *advice;
+    } kinds[] = {
+        {"\xff\xfe", "it is UTF-16; pipe it through 'iconv -f UTF-16 -t UTF-8'"},
+        {"\xfe\xff", "it is UTF-16; pipe it through 'iconv -f UTF-16 -t UTF-8'"},
+        {"\x1f\x8b", "it is compressed; pipe it through 'gzip -dc'"},
+        {"\x28\xb5\x2f\xfd", "it is compressed; pipe it through 'zstd -dc'"},
+        {"\3757zXZ", "it is compressed; pipe it through 'xz -dc'"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+        if (input->head_size >= strlen(kinds[i].start) &&
+            memcmp(input->head, kinds[i].start, strlen(kinds[i].start)) == 0)
+            return kinds[i].advice;
+    return input->head_size ? NULL : "it is empty";
+}
+
+static char *find_first_line(struct text_input *input)
+{
+    for (char *line; (line = text_input_line(input)); pass_over(input, line))
+        if (text_native_dialect.claims(line) || text_gwr_dialect.claims(line))
+            return g_strdup(line);
+    return NULL;
+}
+
+void text_read(struct recording *recording, struct input *input)
+{
+    struct text_source *reader = g_new0(struct text_source, 1);
+    reader->source = (struct source){.next = next_event, .free = free_source};
+    text_input_init(&reader->input, recording, input);
+    const char *problem = wrong_kind(input);
+    if (problem || !(reader->first_line = find_first_line(&reader->input))) {
+        if (!reader->input.has_failed)
+            recording_refuse(recording, "%s: not a simtrack recording: %s", input->name,
+                             problem ? problem
+                                     : "it is no trace, and has no line such as '10 TRACE top::fifo enter' "
+                                       "or gwr's '6: enter 11'");
+        free_source(&reader->source);
+        return;
+    }
+    /* Log messages, and prints that look like events, may come before the header. */
+    g_autofree char *header = g_str_has_prefix(reader->first_line, TEXT_HEADER)
+                                  ? g_strdup(reader->first_line)
+                                  : text_input_look_ahead(&reader->input, TEXT_HEADER);
+    reader->dialect =
+        header || text_native_dialect.claims(reader->first_line) ? &text_native_dialect : &text_gwr_dialect;
+    reader->state = reader->dialect->open(&reader->input, &reader->source, header);
+    g_ptr_array_add(recording->sources, reader);
+}

@@ -1,0 +1,472 @@
+#include "text/verbs.h"
+
+#include "text/format.h"
+#include "text/spell.h"
+
+#define ANY_KIND (-1)
+
+/* Activities of one lane that share a key. */
+struct thread {
+    const struct replay_node *lane;
+    const char *key;
+    GQueue open; /* of struct activity, oldest first */
+    /* Ended in a cut, so that the player may still hold it open and await its restatement. */
+    struct activity *ended;
+};
+
+struct activity {
+    simtrack_activity cell;
+    char *name;
+};
+
+struct verbs {
+    struct text_input *input;
+    struct words words;
+    simtrack_arg args[SIMTRACK_MAX_ARGS];
+    GHashTable *threads;
+    struct thread *just_ended;
+};
+
+/* ---- Nodes */
+
+static const char *const kind_names[] = {"an entity", "a lane", "a monitor"};
+
+static const char *path_of(const struct word *word)
+{
+    return !word->is_quoted && strcmp(word->text, SPELL_ROOT) == 0 ? "" : word->text;
+}
+
+/* `unit` is NULL unless this is a declaration. */
+static struct replay_node *find_node(struct verbs *verbs, const char *path, int kind, const char *unit)
+{
+    struct text_input *input = verbs->input;
+    struct replay_node *node = g_hash_table_lookup(input->recording->nodes, path);
+    int known_kind = node ? (int)node->kind : *path ? kind : SIMTRACK_NODE_ENTITY;
+    if (kind != ANY_KIND && kind != known_kind)
+        text_input_bad_line(input, "%.200s is %s, and cannot also be %s", *path ? path : "the root",
+                            kind_names[known_kind], kind_names[kind]);
+    else if (node && unit && strcmp(unit, node->unit ? node->unit : "") != 0)
+        text_input_bad_line(input, "the unit of %.200s must be given before its first use, and cannot change",
+                            path);
+    else if (strlen(path) > SIMTRACK_MAX_PATH)
+        text_input_bad_line(input, "the path is longer than the limit of %d bytes", SIMTRACK_MAX_PATH);
+    else if (node || (node = recording_node(input->recording, path, (simtrack_node_kind)MAX(kind, 0),
+                                            unit ? unit : "")))
+        return node;
+    input->has_failed = true;
+    return NULL;
+}
+
+struct replay_node *verbs_entity(struct verbs *verbs, const struct word *path)
+{
+    return find_node(verbs, path_of(path), SIMTRACK_NODE_ENTITY, NULL);
+}
+
+/* ---- Structure */
+
+static bool read_nothing(struct verbs *verbs, struct event *event)
+{
+    (void)verbs, (void)event;
+    return true;
+}
+
+static bool read_declaration(struct verbs *verbs, struct event *event)
+{
+    bool is_filtered = false;
+    bool is_good = words_flag_field(&verbs->words, "filtered", &is_filtered);
+    event->level = is_filtered ? SIMTRACK_LEVEL_DEBUG : SIMTRACK_LEVEL_TRACE;
+    return is_good;
+}
+
+static bool read_alias(struct verbs *verbs, struct event *event)
+{
+    return words_need_text(&verbs->words, "the alternative name", &event->text);
+}
+
+static bool read_capacity(struct verbs *verbs, struct event *event)
+{
+    struct word unit = {.text = "objects"};
+    if (!words_need_number(&verbs->words, "the capacity", &event->amount))
+        return false;
+    words_take(&verbs->words, &unit);
+    event->flag = strcmp(unit.text, "bytes") == 0;
+    return event->flag || strcmp(unit.text, "objects") == 0 ||
+           text_input_bad_line(verbs->input, "the capacity is in '%.40s'; expected objects or bytes",
+                               unit.text);
+}
+
+static bool read_connection(struct verbs *verbs, struct event *event)
+{
+    struct word path;
+    if (!words_take(&verbs->words, &path))
+        return text_input_bad_line(verbs->input, "the entity to connect to is missing");
+    return (event->other = verbs_entity(verbs, &path));
+}
+
+static bool read_metadata(struct verbs *verbs, struct event *event)
+{
+    return words_need_text(&verbs->words, "the key", &event->text) &&
+           words_need_text(&verbs->words, "the value", &event->value_text);
+}
+
+static bool to_partition(struct verbs *verbs, uint64_t number, uint32_t *partition)
+{
+    *partition = (uint32_t)number;
+    return number < TEXT_MAX_PARTITIONS ||
+           text_input_bad_line(verbs->input, "a partition's number must be below %d", TEXT_MAX_PARTITIONS);
+}
+
+static bool need_partition(struct verbs *verbs, uint32_t *partition)
+{
+    uint64_t number = 0;
+    return words_need_number(&verbs->words, "the partition", &number) &&
+           to_partition(verbs, number, partition);
+}
+
+static bool read_partition(struct verbs *verbs, struct event *event)
+{
+    uint64_t parent = 0;
+    return need_partition(verbs, &event->partition) && words_number_field(&verbs->words, "parent", &parent) &&
+           to_partition(verbs, parent, &event->origin.partition);
+}
+
+static bool read_cut(struct verbs *verbs, struct event *event)
+{
+    const char *text;
+    if (!words_need_text(&verbs->words, "the reason", &text))
+        return false;
+    int reason = text_to_index(text, text_cut_reasons);
+    if (reason < 0)
+        return text_input_bad_line(verbs->input, "'%.40s' is no reason for a cut", text);
+    event->cut_reason = (simtrack_cut_reason)reason;
+    if (reason == SIMTRACK_CUT_WINDOW || reason == SIMTRACK_CUT_REQUEST)
+        event->node = NULL;
+    return reason != SIMTRACK_CUT_PARTITION || need_partition(verbs, &event->partition);
+}
+
+/* ---- Objects and occupancy */
+
+static bool to_object(struct verbs *verbs, const char *text, uint64_t *object)
+{
+    return (*text == '#' && text_to_number(text + 1, object) && *object) ||
+           text_input_bad_line(verbs->input, "'%.40s' is no object; expected #1, #2 and so on", text);
+}
+
+static bool need_object(struct verbs *verbs, struct event *event)
+{
+    const char *text;
+    return words_need_text(&verbs->words, "the object", &text) && to_object(verbs, text, &event->object);
+}
+
+static bool object_field(struct verbs *verbs, const char *name, uint64_t *object)
+{
+    struct word word;
+    return !words_take_field(&verbs->words, name, &word) || to_object(verbs, word.text, object);
+}
+
+static bool take_args(struct verbs *verbs, struct event *event)
+{
+    return words_take_args(&verbs->words, verbs->args, &event->annotations);
+}
+
+/* from=PARTITION@TICK */
+static bool read_origin(struct verbs *verbs, simtrack_origin *origin)
+{
+    struct word word;
+    if (!words_take_field(&verbs->words, "from", &word))
+        return true;
+    g_auto(GStrv) parts = g_strsplit(word.text, "@", 2);
+    uint64_t partition;
+    origin->restated = true;
+    if (!parts[0] || !parts[1] || !text_to_number(parts[0], &partition) ||
+        !text_to_number(parts[1], &origin->tick))
+        return text_input_bad_line(verbs->input,
+                                   "from= is the format's own; write \"from\"= for an argument");
+    return to_partition(verbs, partition, &origin->partition);
+}
+
+static bool read_object(struct verbs *verbs, struct event *event)
+{
+    struct words *words = &verbs->words;
+    if (!need_object(verbs, event))
+        return false;
+    event->begin = event->tick;
+    event->sequence = (uint32_t)event->object;
+    return words_need_text(words, "the object's kind", &event->text) &&
+           words_number_field(words, "bytes", &event->amount) &&
+           object_field(verbs, "parent", &event->parent) &&
+           words_number_field(words, "created", &event->begin) &&
+           words_number_field(words, "sequence", &event->sequence) &&
+           words_number_field(words, "token", &event->token) && read_origin(verbs, &event->origin) &&
+           take_args(verbs, event);
+}
+
+static bool read_object_args(struct verbs *verbs, struct event *event)
+{
+    return need_object(verbs, event) && take_args(verbs, event) &&
+           (event->annotations.arg_count || text_input_bad_line(verbs->input, "NAME=VALUE is missing"));
+}
+
+static bool read_object_end(struct verbs *verbs, struct event *event)
+{
+    return need_object(verbs, event) && (event->outcome != SIMTRACK_OUTCOME_EXPORTED ||
+                                         words_number_field(&verbs->words, "token", &event->token));
+}
+
+/* The kind and the occupancy are for people: a replay works them out again. */
+static bool read_move(struct verbs *verbs, struct event *event)
+{
+    struct word word;
+    uint64_t occupancy;
+    if (!words_number_field(&verbs->words, "occupancy", &occupancy))
+        return false;
+    event->amount = 1;
+    if (!words_take(&verbs->words, &word))
+        return words_number_field(&verbs->words, "amount", &event->amount);
+    const char *object = word.text;
+    words_take(&verbs->words, &word);
+    return to_object(verbs, object, &event->object);
+}
+
+static bool read_occupancy(struct verbs *verbs, struct event *event)
+{
+    const char *text;
+    event->flag = true;
+    event->amount = SIMTRACK_UNKNOWN_OCCUPANCY;
+    return words_need_text(&verbs->words, "the occupancy", &text) &&
+           (strcmp(text, "unknown") == 0 ||
+            (text_to_number(text, &event->amount) && event->amount <= INT64_MAX) ||
+            text_input_bad_line(verbs->input,
+                                "the occupancy is '%.40s'; expected a whole number from 0 to 2^63-1", text));
+}
+
+static bool read_block(struct verbs *verbs, struct event *event)
+{
+    struct word word = {.text = "blocked"};
+    words_take(&verbs->words, &word);
+    event->text = word.text;
+    return !words_take_field(&verbs->words, "on", &word) || (event->other = verbs_entity(verbs, &word));
+}
+
+static bool read_value(struct verbs *verbs, struct event *event)
+{
+    const char *text;
+    event->begin = event->tick;
+    if (!words_need_text(&verbs->words, "the value", &text) ||
+        !words_number_field(&verbs->words, "since", &event->begin))
+        return false;
+    if (!text_to_double(text, &event->value))
+        return text_input_bad_line(verbs->input, "the value is '%.40s'; expected a number such as 2.5", text);
+    return event->begin <= event->tick ||
+           text_input_bad_line(verbs->input, "since= lies after the line's time");
+}
+
+/* ---- Lanes */
+
+static guint thread_hash(gconstpointer pointer)
+{
+    const struct thread *thread = pointer;
+    return g_direct_hash(thread->lane) ^ g_str_hash(thread->key);
+}
+
+static gboolean thread_equal(gconstpointer a, gconstpointer b)
+{
+    const struct thread *first = a, *second = b;
+    return first->lane == second->lane && strcmp(first->key, second->key) == 0;
+}
+
+static void activity_free(gpointer pointer)
+{
+    struct activity *activity = pointer;
+    if (activity)
+        g_free(activity->name);
+    g_free(activity);
+}
+
+static void thread_free(gpointer pointer)
+{
+    struct thread *thread = pointer;
+    g_queue_clear_full(&thread->open, activity_free);
+    activity_free(thread->ended);
+    g_free((gpointer)thread->key);
+    g_free(thread);
+}
+
+/* Once the player has seen an end. Keys may all differ, so an idle thread is not kept. */
+static void forget_ended(struct verbs *verbs)
+{
+    struct thread *thread = g_steal_pointer(&verbs->just_ended);
+    if (!thread || thread->ended->cell)
+        return;
+    activity_free(g_steal_pointer(&thread->ended));
+    if (!thread->open.length)
+        g_hash_table_remove(verbs->threads, thread);
+}
+
+static struct thread *take_thread(struct verbs *verbs, const struct replay_node *lane, bool creates)
+{
+    struct word key = {.text = ""};
+    words_take_field(&verbs->words, "key", &key);
+    struct thread *thread =
+        g_hash_table_lookup(verbs->threads, &(struct thread){.lane = lane, .key = key.text});
+    if (!thread && creates) {
+        thread = g_new(struct thread, 1);
+        *thread = (struct thread){.lane = lane, .key = g_strdup(key.text)};
+        g_hash_table_add(verbs->threads, thread);
+    }
+    return thread;
+}
+
+static bool read_details(struct verbs *verbs, struct event *event)
+{
+    return words_number_field(&verbs->words, "group", &event->annotations.group) &&
+           object_field(verbs, "object", &event->annotations.object) && take_args(verbs, event);
+}
+
+static bool read_instant(struct verbs *verbs, struct event *event)
+{
+    return words_need_text(&verbs->words, "the name", &event->text) && read_details(verbs, event);
+}
+
+static bool read_begin(struct verbs *verbs, struct event *event)
+{
+    struct thread *thread = take_thread(verbs, event->node, true);
+    if (!read_instant(verbs, event))
+        return false;
+    struct activity *activity = thread->ended ? g_steal_pointer(&thread->ended) : g_new0(struct activity, 1);
+    g_free(activity->name);
+    activity->name = g_strdup(event->text);
+    g_queue_push_tail(&thread->open, activity);
+    event->activity = &activity->cell;
+    return true;
+}
+
+static bool read_end(struct verbs *verbs, struct event *event)
+{
+    struct word name = {0};
+    struct thread *thread = take_thread(verbs, event->node, false);
+    words_take(&verbs->words, &name);
+    if (!take_args(verbs, event) || !words_end(&verbs->words))
+        return false;
+    GList *link = thread ? thread->open.head : NULL;
+    while (link && name.text && strcmp(((struct activity *)link->data)->name, name.text) != 0)
+        link = link->next;
+    if (!link) {
+        verbs->input->recording->mistakes++;
+        return text_input_tally(verbs->input,
+                                "ignored: an end, but no activity with that name and key is open");
+    }
+    activity_free(thread->ended);
+    thread->ended = link->data;
+    g_queue_delete_link(&thread->open, link);
+    event->activity = &thread->ended->cell;
+    verbs->just_ended = thread;
+    return true;
+}
+
+static bool read_span(struct verbs *verbs, struct event *event)
+{
+    struct words *words = &verbs->words;
+    return words_flag_field(words, "clipped", &event->flag) && read_instant(verbs, event) &&
+           words_need_number(words, "the span's begin", &event->begin) &&
+           words_need_number(words, "the span's end", &event->end) &&
+           (event->begin <= event->end ||
+            text_input_bad_line(verbs->input, "the span ends before it begins"));
+}
+
+static bool read_group(struct verbs *verbs, struct event *event)
+{
+    return words_need_number(&verbs->words, "the group's number", &event->annotations.group) &&
+           words_need_text(&verbs->words, "the group's name", &event->text);
+}
+
+/* ---- The table, with the most frequent first */
+
+static const struct verb {
+    const char *name;
+    enum event_kind event;
+    int node_kind;
+    bool (*read)(struct verbs *verbs, struct event *event);
+    simtrack_outcome outcome;
+    simtrack_cut_step cut_step;
+} all_verbs[] = {
+    {"enter", EVENT_ENTER, SIMTRACK_NODE_ENTITY, .read = read_move},
+    {"exit", EVENT_EXIT, SIMTRACK_NODE_ENTITY, .read = read_move},
+    {"value", EVENT_VALUE, SIMTRACK_NODE_MONITOR, .read = read_value},
+    {"begin", EVENT_BEGIN, SIMTRACK_NODE_LANE, .read = read_begin},
+    {"end", EVENT_END, SIMTRACK_NODE_LANE, .read = read_end},
+    {"object", EVENT_OBJECT, SIMTRACK_NODE_ENTITY, .read = read_object},
+    {"finish", EVENT_OBJECT_END, SIMTRACK_NODE_ENTITY, read_object_end, .outcome = SIMTRACK_OUTCOME_DONE},
+    {"block", EVENT_BLOCK, SIMTRACK_NODE_ENTITY, .read = read_block},
+    {"unblock", EVENT_UNBLOCK, SIMTRACK_NODE_ENTITY, .read = read_nothing},
+    {"span", EVENT_SPAN, SIMTRACK_NODE_LANE, .read = read_span},
+    {"instant", EVENT_INSTANT, SIMTRACK_NODE_LANE, .read = read_instant},
+    {"set", EVENT_OBJECT_ARG, SIMTRACK_NODE_ENTITY, .read = read_object_args},
+    {"drop", EVENT_OBJECT_END, SIMTRACK_NODE_ENTITY, read_object_end, .outcome = SIMTRACK_OUTCOME_DROPPED},
+    {"export", EVENT_OBJECT_END, SIMTRACK_NODE_ENTITY, read_object_end, .outcome = SIMTRACK_OUTCOME_EXPORTED},
+    {"occupancy", EVENT_OCCUPANCY, SIMTRACK_NODE_ENTITY, .read = read_occupancy},
+    {"group", EVENT_GROUP, SIMTRACK_NODE_ENTITY, .read = read_group},
+    {"entity", EVENT_NODE, SIMTRACK_NODE_ENTITY, .read = read_declaration},
+    {"lane", EVENT_NODE, SIMTRACK_NODE_LANE, .read = read_declaration},
+    {"monitor", EVENT_NODE, SIMTRACK_NODE_MONITOR, .read = read_declaration},
+    {"destroy", EVENT_DESTROY, ANY_KIND, .read = read_nothing},
+    {"alias", EVENT_ALIAS, SIMTRACK_NODE_ENTITY, .read = read_alias},
+    {"capacity", EVENT_CAPACITY, SIMTRACK_NODE_ENTITY, .read = read_capacity},
+    {"connect", EVENT_CONNECT, SIMTRACK_NODE_ENTITY, .read = read_connection},
+    {"metadata", EVENT_METADATA, ANY_KIND, .read = read_metadata},
+    {"time", EVENT_TIME, ANY_KIND, .read = read_nothing},
+    {"partition", EVENT_PARTITION, SIMTRACK_NODE_ENTITY, .read = read_partition},
+    {"stopping", EVENT_CUT, ANY_KIND, read_cut, .cut_step = SIMTRACK_CUT_STOPPING},
+    {"stopped", EVENT_CUT, ANY_KIND, read_cut, .cut_step = SIMTRACK_CUT_STOPPED},
+    {"starting", EVENT_CUT, ANY_KIND, read_cut, .cut_step = SIMTRACK_CUT_STARTING},
+    {"started", EVENT_CUT, ANY_KIND, read_cut, .cut_step = SIMTRACK_CUT_STARTED},
+};
+
+static const struct verb *find_verb(const char *text, size_t length)
+{
+    for (const struct verb *verb = all_verbs; verb < all_verbs + G_N_ELEMENTS(all_verbs); verb++)
+        if (verb->name[0] == text[0] && strncmp(verb->name, text, length) == 0 && !verb->name[length])
+            return verb;
+    return NULL;
+}
+
+bool verb_exists(const char *text, size_t length)
+{
+    return find_verb(text, length);
+}
+
+bool verbs_parse(struct verbs *verbs, const struct word *path, char *rest, struct event *event)
+{
+    forget_ended(verbs);
+    rest += strspn(rest, SCAN_BLANKS);
+    size_t length = strcspn(rest, SCAN_BLANKS);
+    const struct verb *verb = find_verb(rest, length);
+    if (!verb)
+        return text_input_bad_line(
+            verbs->input, "expected an event such as enter, begin or value after the path, not '%.*s'",
+            (int)MIN(length, 40), rest);
+    if (!scan_words(&verbs->words, verbs->input, rest + length))
+        return false;
+    struct word unit = {0};
+    if (verb->event == EVENT_NODE && verb->node_kind == SIMTRACK_NODE_MONITOR)
+        words_take_field(&verbs->words, "unit", &unit);
+    event->kind = verb->event;
+    event->outcome = verb->outcome;
+    event->cut_step = verb->cut_step;
+    event->node = find_node(verbs, path_of(path), verb->node_kind, unit.text);
+    return event->node && verb->read(verbs, event) && words_end(&verbs->words);
+}
+
+struct verbs *verbs_new(struct text_input *input)
+{
+    struct verbs *verbs = g_new0(struct verbs, 1);
+    verbs->input = input;
+    verbs->threads = g_hash_table_new_full(thread_hash, thread_equal, thread_free, NULL);
+    return verbs;
+}
+
+void verbs_free(struct verbs *verbs)
+{
+    g_hash_table_unref(verbs->threads);
+    g_free(verbs);
+}
