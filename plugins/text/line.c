@@ -88,8 +88,10 @@ static void write_declaration(struct text_stream *stream, struct text_node *know
 {
     static const char *const kinds[] = {" entity", " lane", " monitor"};
     const simtrack_node *node = known->node;
+    bool goes_without_saying = !node->parent && !is_filtered && !known->is_filtered;
     known->is_declared = true;
-    if (!node->parent && !is_filtered)
+    known->is_filtered = is_filtered;
+    if (goes_without_saying)
         return;
     char *out = spell(line_path(line_stamp(stream, tick), known), kinds[node->kind]);
     if (*node->unit)
@@ -119,6 +121,8 @@ void line_declare(struct text_stream *stream, struct text_node *node, uint64_t t
 struct text_node *line_mention(struct text_stream *stream, const simtrack_node *node, uint64_t tick)
 {
     struct text_node *known = text_stream_node(stream, node);
+    if (!stream->is_traced)
+        line_start_tracing(stream, tick);
     if (!known->is_declared)
         line_declare(stream, known, tick, true);
     return known;

@@ -6,6 +6,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
+/* A message goes to a file at once, for `tail -f`, unless one did within this time. */
+#define QUIET_MICROSECONDS 20000
+
 /* ---- On the writer's thread */
 
 static void write_chunk(void *self, const struct chunk *chunk)
@@ -145,8 +148,13 @@ void text_stream_follow(struct text_stream *stream, uint32_t partition, uint64_t
 void text_commit_message(struct text_stream *stream, char *end, simtrack_level level)
 {
     text_commit(stream, end);
-    if (level <= SIMTRACK_LEVEL_INFO && stream->output->is_shared && !stream->output->is_terminal)
+    if (level > SIMTRACK_LEVEL_INFO || stream->output->is_terminal)
+        return;
+    int64_t now = g_get_monotonic_time();
+    if (stream->output->is_shared || level == SIMTRACK_LEVEL_ERROR || now - stream->shown_at > QUIET_MICROSECONDS) {
+        stream->shown_at = now;
         text_stream_sync(stream);
+    }
 }
 
 bool text_stream_flush(void *stream)

@@ -39,9 +39,10 @@ struct text_output {
 /* What one stream knows of a node. */
 struct text_node {
     const simtrack_node *node;
-    bool is_declared;
+    bool is_declared, is_filtered;
     bool counts_by_value;     /* gwr: its occupancy is written as a monitor */
     bool is_block_written;    /* and not yet its unblock */
+    uint64_t counted;         /* gwr: what its enters and exits add up to */
     uint32_t waiters;         /* written blocks that wait on it */
     struct text_node *awaits; /* or NULL */
     char *hidden_reason;      /* while it is blocked behind a filter, and that is not written */
@@ -60,6 +61,7 @@ struct text_stream {
     const simtrack_partition_info *partition;
     uint64_t submitted;       /* bytes before the current buffer */
     _Atomic uint64_t written; /* bytes that have reached the file */
+    int64_t shown_at;         /* when a message was last sent on its way, in microseconds */
     GPtrArray *nodes;         /* struct text_node or NULL, by id */
     GPtrArray *labels;        /* GString or NULL, by id: as spelt */
     GQueue held;              /* lines that are written only if something is traced later */

@@ -102,7 +102,8 @@ static void write_destroy(void *stream, const simtrack_node *node, simtrack_data
     struct text_node *known = text_stream_node(stream, node);
     if (!known->is_declared)
         return;
-    known->is_declared = false;
+    known->is_declared = known->counts_by_value = false;
+    known->counted = 0;
     if (node->kind == SIMTRACK_NODE_ENTITY) /* gwr writes this one backwards */
         write_pair(stream, tick, node_id(node), ": destroyed ", node_id(node->parent));
     else
@@ -148,9 +149,10 @@ static void write_occupancy(void *stream, const simtrack_node *node, simtrack_da
     uint64_t monitor = make_id(node->id, ID_OCCUPANCY);
     if (!known->counts_by_value && (change == 1 || change == -1)) {
         write_pair(stream, tick, node_id(node), change > 0 ? ": enter " : ": exit ", 0);
+        known->counted += (uint64_t)change;
         return;
     }
-    if (occupancy == SIMTRACK_UNKNOWN_OCCUPANCY)
+    if (occupancy == SIMTRACK_UNKNOWN_OCCUPANCY || (!known->counts_by_value && occupancy == known->counted))
         return;
     if (!known->counts_by_value) {
         char *out = spell_name(start_creation(stream, tick, node, "monitor", monitor), node->path);
@@ -160,11 +162,13 @@ static void write_occupancy(void *stream, const simtrack_node *node, simtrack_da
     write_pair(stream, tick, monitor, ": value ", occupancy);
 }
 
-static void write_move(struct text_stream *stream, const simtrack_node *node, uint64_t tick, const char *verb,
+static void write_move(struct text_stream *stream, const simtrack_node *node, uint64_t tick, bool enters,
                        const simtrack_stay_info *stay, uint64_t occupancy)
 {
-    write_pair(stream, tick, node_id(node), verb, stay->object_data->word);
-    if (text_stream_node(stream, node)->counts_by_value)
+    struct text_node *known = text_stream_node(stream, node);
+    known->counted += enters ? stay->amount : -stay->amount;
+    write_pair(stream, tick, node_id(node), enters ? ": enter " : ": exit ", stay->object_data->word);
+    if (known->counts_by_value)
         write_occupancy(stream, node, NULL, tick, occupancy, 0);
 }
 
@@ -172,14 +176,14 @@ static void write_enter(void *stream, const simtrack_node *node, simtrack_data *
                         const simtrack_stay_info *stay, uint64_t occupancy)
 {
     (void)data;
-    write_move(stream, node, tick, ": enter ", stay, occupancy);
+    write_move(stream, node, tick, true, stay, occupancy);
 }
 
 static void write_exit(void *stream, const simtrack_node *node, simtrack_data *data, uint64_t tick,
                        const simtrack_stay_info *stay, uint64_t occupancy)
 {
     (void)data;
-    write_move(stream, node, tick, ": exit ", stay, occupancy);
+    write_move(stream, node, tick, false, stay, occupancy);
 }
 
 static void write_value(void *stream, const simtrack_node *node, simtrack_data *data, uint64_t tick,

@@ -39,14 +39,14 @@ static void write_cut(void *self, const simtrack_cut *cut)
 static void write_node(void *stream, const simtrack_node *node, simtrack_data *data, uint64_t tick,
                        simtrack_level level)
 {
-    if (data)
-        data->pointer = NULL;
-    if (level < SIMTRACK_LEVEL_TRACE)
-        return;
-    struct text_node *known = text_stream_node(stream, node);
-    line_declare(stream, known, tick, false);
-    if (data)
-        data->pointer = known;
+    bool is_filtered = level < SIMTRACK_LEVEL_TRACE;
+    if (!data) {
+        text_stream_node(stream, node)->is_declared = true; /* by the partition that owns it */
+    } else if (!is_filtered || data->pointer) {
+        struct text_node *known = text_stream_node(stream, node);
+        line_declare(stream, known, tick, is_filtered);
+        data->pointer = is_filtered ? NULL : known;
+    }
 }
 
 /* Whether the node is at trace level; the core also gives the structure of those that it only names. */
@@ -59,6 +59,7 @@ static void write_destroy(void *stream, const simtrack_node *node, simtrack_data
 {
     if (is_traced(data))
         text_commit(stream, spell(line_start(stream, node, data, tick), " destroy"));
+    data->pointer = NULL;
 }
 
 static void write_alias(void *stream, const simtrack_node *node, simtrack_data *data, uint64_t tick,
