@@ -28,6 +28,17 @@ static int open_without_change(struct output_file *file)
     }
 }
 
+static bool names_standard_stream(const char *path)
+{
+    return !strcmp(path, "-") || !strcmp(path, "/dev/stdout") || !strcmp(path, "/dev/stderr");
+}
+
+bool output_path_is_stream(const char *path)
+{
+    struct stat status;
+    return names_standard_stream(path) || (!stat(path, &status) && !S_ISREG(status.st_mode));
+}
+
 int output_file_claim(struct output_file *file, const char *path)
 {
     *file = (struct output_file){.fd = -1};
@@ -35,7 +46,7 @@ int output_file_claim(struct output_file *file, const char *path)
     if (length >= sizeof file->path)
         return ENAMETOOLONG;
     memcpy(file->path, path, length + 1);
-    if (!strcmp(path, "-") || !strcmp(path, "/dev/stdout") || !strcmp(path, "/dev/stderr")) {
+    if (names_standard_stream(path)) {
         /* Shared with the model: opening it anew would empty a redirected log and lose its offset. */
         file->is_standard_output = true;
         file->fd = strcmp(path, "/dev/stderr") ? STDOUT_FILENO : STDERR_FILENO;
@@ -54,7 +65,7 @@ int output_file_claim(struct output_file *file, const char *path)
     return 0;
 }
 
-static int truncate_to(struct output_file *file, uint64_t size)
+int output_file_truncate(struct output_file *file, uint64_t size)
 {
     while (ftruncate(file->fd, (off_t)size))
         if (errno != EINTR)
@@ -70,7 +81,7 @@ int output_file_start(struct output_file *file)
     /* ext4 answers a truncation with a blocking write-back at close, so spare a file that is empty. */
     if (!file->is_regular || (!fstat(file->fd, &status) && !status.st_size))
         return 0;
-    return truncate_to(file, 0);
+    return output_file_truncate(file, 0);
 }
 
 static int write_all(int fd, struct iovec *pieces, int count)
@@ -105,7 +116,7 @@ bool output_file_write(struct output_file *file, struct iovec *pieces, int count
         return true;
     }
     if (file->is_regular)
-        truncate_to(file, file->size);
+        output_file_truncate(file, file->size);
     file->failed = error;
     return false;
 }

@@ -20,6 +20,8 @@ struct output_file {
 
 /* All but output_error_text are async-signal-safe. Those that return an int give 0 or an errno value. */
 
+/* Whether `path` is standard output, a pipe, a device or anything else but a regular file. */
+bool output_path_is_stream(const char *path);
 /* Opens and locks `path` without changing it. "-" is standard output. */
 int output_file_claim(struct output_file *file, const char *path);
 /* Empties a claimed file. */
@@ -27,6 +29,7 @@ int output_file_start(struct output_file *file);
 /* Appends all of the pieces, or else none, and consumes them. After one failure it refuses the rest. */
 bool output_file_write(struct output_file *file, struct iovec *pieces, int count);
 bool output_file_patch(struct output_file *file, uint64_t offset, const void *bytes, size_t size);
+int output_file_truncate(struct output_file *file, uint64_t size);
 /* Also removes a file that the claim created, if it was never started. */
 int output_file_close(struct output_file *file);
 /* For a forked child: lets go of the descriptor and leaves the parent's lock alone. */

@@ -38,7 +38,7 @@ struct stream {
     /* Buffer turn, events and bytes in one word, so that a rescue never sees half a commit. */
     _Atomic uint64_t state;
     uint8_t *base;
-    uint32_t limit; /* a commit that reaches it calls `full`; 0 makes that every commit */
+    _Atomic uint32_t limit; /* a commit that reaches it calls `full`; 0 makes that every commit */
     void (*full)(struct stream *stream);
     struct stream_queue *queue;
 };
@@ -72,7 +72,7 @@ static inline void stream_commit(struct stream *stream, size_t size, uint32_t ev
 {
     uint64_t state = stream_state(stream) + size + ((uint64_t)events << STREAM_EVENT_SHIFT);
     atomic_store_explicit(&stream->state, state, memory_order_release);
-    if (__builtin_expect((uint32_t)state >= stream->limit, 0))
+    if (__builtin_expect((uint32_t)state >= atomic_load_explicit(&stream->limit, memory_order_relaxed), 0))
         stream->full(stream);
 }
 

@@ -1,0 +1,46 @@
+/* The fixed-size packets that frame a file: its signature, and a header before each chunk. */
+#ifndef PERFETTO_FRAMES_H
+#define PERFETTO_FRAMES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define FORMAT_VERSION 1
+#define SIGNATURE_SIZE 52
+#define HEADER_SIZE 36
+/* Stored or inflated. It is the limit on a packet too. */
+#define MAX_CHUNK_SIZE (1U << 20)
+/* The stream of the manifest and the endings. */
+#define CONTROL_STREAM UINT32_MAX
+
+struct trace_uuid {
+    uint64_t high, low;
+};
+
+/* With no `uuid` its place holds an unknown field. */
+void signature_encode(uint8_t bytes[SIGNATURE_SIZE], const struct trace_uuid *uuid);
+/* Whether the bytes are a signature or the start of one, give or take one damaged byte. */
+bool signature_is_ours(const uint8_t *bytes, size_t size);
+/* False if it is damaged. */
+bool signature_decode(const uint8_t bytes[SIGNATURE_SIZE], uint32_t *version);
+
+enum chunk_form {
+    CHUNK_PLAIN,
+    CHUNK_COMPRESSED,
+    CHUNK_OPEN /* mapped, and still being filled: it has no checksum and no count yet */
+};
+
+struct chunk_header {
+    uint32_t index, stream, form, size, events, checksum;
+};
+
+void header_encode(uint8_t bytes[HEADER_SIZE], const struct chunk_header *header);
+/* False if it is damaged. */
+bool header_decode(const uint8_t bytes[HEADER_SIZE], struct chunk_header *header);
+
+uint32_t checksum_of(const void *bytes, size_t size);
+/* Finds the one bit whose flip explains a wrong checksum, counted from the first byte's lowest. */
+bool find_flipped_bit(const uint8_t *bytes, size_t size, uint32_t checksum, size_t *bit);
+
+#endif

@@ -1,0 +1,80 @@
+/* The generated schema, and the field numbers of what is encoded and decoded by hand. */
+#ifndef PERFETTO_SCHEMA_H
+#define PERFETTO_SCHEMA_H
+
+#include "perfetto/trace.pb-c.h"
+
+#define EVENT_TYPE(name) PFTRACE__TRACK_EVENT__TYPE__##name
+#define RECORD_KIND(name) PFTRACE__RECORD__KIND__##name
+#define ROLE(name) PFTRACE__RECORD__ROLE__##name
+#define CAUSE(name) PFTRACE__ENDING__CAUSE__##name
+
+/* Sets an optional number in a generated struct. */
+#define SET(message, field, value) ((message).has_##field = 1, (message).field = (value))
+
+enum wire_type { WIRE_VARINT = 0, WIRE_FIXED64 = 1, WIRE_BYTES = 2 };
+
+enum trace_field { TRACE_PACKET = 1, TRACE_PADDING = 1000 };
+
+enum packet_field {
+    PACKET_TIMESTAMP = 8,
+    PACKET_SEQUENCE = 10,
+    PACKET_EVENT = 11,
+    PACKET_COMPRESSED = 50,
+    PACKET_CLOCK = 58,
+    PACKET_RECORD = 2047,
+};
+
+enum track_event_field {
+    TRACK_EVENT_ANNOTATION = 4,
+    TRACK_EVENT_TYPE = 9,
+    TRACK_EVENT_NAME_IID = 10,
+    TRACK_EVENT_TRACK = 11,
+    TRACK_EVENT_NAME = 23,
+    TRACK_EVENT_COUNT = 30,
+    TRACK_EVENT_REAL = 44,
+    TRACK_EVENT_FLOW = 47,
+    TRACK_EVENT_GROUP = 52,
+};
+
+enum annotation_field {
+    ANNOTATION_NAME_IID = 1,
+    ANNOTATION_BOOL = 2,
+    ANNOTATION_UINT = 3,
+    ANNOTATION_INT = 4,
+    ANNOTATION_DOUBLE = 5,
+    ANNOTATION_STRING = 6,
+    ANNOTATION_POINTER = 7,
+    ANNOTATION_NAME = 10,
+};
+
+enum record_field {
+    RECORD_KIND = 1,
+    RECORD_AHEAD,
+    RECORD_NODE,
+    RECORD_OTHER,
+    RECORD_ID,
+    RECORD_AMOUNT,
+    RECORD_NAME_IID,
+    RECORD_TEXT,
+    RECORD_DETAIL,
+    RECORD_VARIANT,
+    RECORD_STAMP,
+    RECORD_PARENT,
+    RECORD_SEQUENCE,
+    RECORD_TOKEN,
+    RECORD_ARG,
+    RECORD_PARTITION,
+    RECORD_LAST_USE,
+    RECORD_FLAG,
+    RECORD_LEVEL,
+    RECORD_FIELD_COUNT
+};
+
+/* Our annotations have interned names and a model's never do, which tells them apart. */
+enum own_annotation { OWN_OBJECT = 1, OWN_BYTES, OWN_PARENT, OWN_LEVEL };
+
+enum { CLOCK_ABSOLUTE = 6, CLOCK_INCREMENTAL = 64 };
+enum { SEQUENCE_STATE_CLEARED = 1 };
+
+#endif

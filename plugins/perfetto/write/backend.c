@@ -1,0 +1,255 @@
+/* The perfetto backend's table, and its life from open to close. */
+#include <errno.h>
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "builtin.h"
+#include "perfetto/write/calls.h"
+#include "perfetto/write/numbered.h"
+
+#define COMFORTABLE_TRACKS 10000
+#define COMFORTABLE_EVENTS 20000000
+
+static bool is_first_time(atomic_bool *told)
+{
+    return !*told && !atomic_exchange(told, true);
+}
+
+void recorder_speak_up(struct recorder *recorder)
+{
+    const simtrack_host *host = recorder->host;
+    const struct file_context *context = &recorder->context;
+    if (context->error && is_first_time(&recorder->told_of_failure))
+        host->warn(host, "cannot write '%s': %s; the run goes on, but its trace ends here", context->error_path,
+                   output_error_text(context->error));
+    if (recorder->tracks_shown > COMFORTABLE_TRACKS && is_first_time(&recorder->told_of_tracks))
+        host->warn(host, "warning: the trace has more than 10,000 tracks, which the Perfetto UI loads badly; keep "
+                         "one subsystem with --perfetto-filter-regex, here or later in `simtrack convert`");
+    if (recorder->events_shown > COMFORTABLE_EVENTS && !context->error && is_first_time(&recorder->told_of_events))
+        host->warn(host, "warning: the trace has more than 20 million events, which the Perfetto UI loads badly; "
+                         "use --perfetto-rollover, or --perfetto-from and --perfetto-until, here or later in "
+                         "`simtrack convert`");
+}
+
+static bool check_writes(struct recorder *recorder)
+{
+    const struct file_context *context = &recorder->context;
+    recorder_speak_up(recorder);
+    if (context->error)
+        recorder->host->fail(recorder->host, "cannot write '%s': %s; %" PRIu64 " events were dropped",
+                             context->error_path, output_error_text(context->error), (uint64_t)context->dropped_events);
+    return !context->error;
+}
+
+/* ---- On the writer's thread */
+
+static void take_chunk(G_GNUC_UNUSED void *self, const struct chunk *chunk)
+{
+    struct encoder *encoder = chunk->owner;
+    if (encoder->ring)
+        ring_store(encoder, chunk);
+    else
+        trace_file_append(encoder->file, encoder->partition->index, chunk);
+}
+
+static void note_rescue(void *self, const void *note)
+{
+    static const Pftrace__Ending__Cause causes[] = {[SIMTRACK_ENDING_EXIT] = CAUSE(EXIT),
+                                                    [SIMTRACK_ENDING_SIGNAL] = CAUSE(SIGNAL),
+                                                    [SIMTRACK_ENDING_POSSIBLE] = CAUSE(HANDLER)};
+    struct recorder *recorder = self;
+    const simtrack_run *run = note;
+    for (struct trace_file *file = recorder->files; file && file->output.fd >= 0; file = file->older) {
+        if (recorder->settings.ring)
+            rings_write(recorder, file);
+        trace_file_note(file, causes[run->ending], run);
+    }
+}
+
+static void start_file(void *self, G_GNUC_UNUSED void *argument)
+{
+    trace_file_start(((struct recorder *)self)->files);
+}
+
+static void finish_files(void *self, void *run)
+{
+    struct recorder *recorder = self;
+    for (struct encoder *encoder = recorder->encoders; encoder; encoder = encoder->next)
+        if (encoder->region)
+            region_finish(encoder);
+    if (recorder->settings.ring)
+        rings_write(recorder, recorder->files);
+    for (struct trace_file *file = recorder->files; file; file = file->older)
+        trace_file_finish(file, CAUSE(CLOSE), run);
+}
+
+/* ---- On the model's */
+
+static void recorder_free(void *self)
+{
+    struct recorder *recorder = self;
+    writer_free(recorder->writer);
+    for (struct encoder *encoder = recorder->encoders, *next; encoder; encoder = next) {
+        next = encoder->next;
+        encoder_free(encoder);
+    }
+    for (struct trace_file *file = recorder->files, *older; file; file = older) {
+        older = file->older;
+        trace_file_free(file);
+    }
+    g_clear_pointer(&recorder->stale_paths, g_ptr_array_unref);
+    file_context_clear(&recorder->context);
+    g_mutex_clear(&recorder->lock);
+    g_free(recorder);
+}
+
+static bool suits_file(const simtrack_host *host, const struct settings *settings)
+{
+    const char *option = settings_file_option(settings);
+    if (!option || !output_path_is_stream(host->file))
+        return true;
+    host->fail(host, "--perfetto-%s needs a regular file, which '%s' is not", option, host->file);
+    return false;
+}
+
+static bool claim_first_file(struct recorder *recorder)
+{
+    const simtrack_host *host = recorder->host;
+    const struct settings *settings = &recorder->settings;
+    if ((settings->rollover || settings->ring) && !(recorder->stale_paths = numbered_leftovers(host)))
+        return false;
+    g_autofree char *path = settings->rollover ? numbered_path(host->file, 1) : g_strdup(host->file);
+    int error;
+    struct trace_file *file = trace_file_new(&recorder->context, path, &error);
+    if (!file) {
+        host->fail(host, "--perfetto-file: cannot write '%s': %s", path, output_error_text(error));
+        return false;
+    }
+    file->part = settings->rollover ? 1 : 0;
+    recorder->files = file;
+    if (!file->output.is_standard_output || !isatty(file->output.fd))
+        return true;
+    host->fail(host, "--perfetto-file: '%s' is a terminal, and a trace is binary; redirect it", path);
+    return false;
+}
+
+static bool recorder_open(const simtrack_host *host, void **self)
+{
+    struct settings settings;
+    if (!settings_read(host, &settings) || !suits_file(host, &settings))
+        return false;
+    struct recorder *recorder = g_new0(struct recorder, 1);
+    recorder->host = host;
+    recorder->settings = settings;
+    g_mutex_init(&recorder->lock);
+    file_context_init(&recorder->context, host, &recorder->settings);
+    if (claim_first_file(recorder)) {
+        recorder->writer = writer_new((struct consumer){recorder, take_chunk, note_rescue});
+        if (!recorder->writer)
+            host->fail(host, "cannot start the perfetto backend's thread: %s", g_strerror(errno));
+    }
+    if (!recorder->writer) {
+        recorder_free(recorder);
+        return false;
+    }
+    *self = recorder;
+    return true;
+}
+
+/* A write error here is like any later one: it does not stop the model. */
+static bool recorder_start(void *self)
+{
+    struct recorder *recorder = self;
+    for (guint i = 0; recorder->stale_paths && i < recorder->stale_paths->len; i++)
+        if (strcmp(recorder->stale_paths->pdata[i], recorder->files->output.path) != 0)
+            unlink(recorder->stale_paths->pdata[i]);
+    writer_sync(recorder->writer, start_file, NULL);
+    recorder_speak_up(recorder);
+    return true;
+}
+
+static bool recorder_close(void *self, const simtrack_run *run)
+{
+    struct recorder *recorder = self;
+    writer_sync(recorder->writer, finish_files, (void *)run);
+    writer_stop(recorder->writer);
+    return check_writes(recorder);
+}
+
+static void recorder_rescue(void *self, const simtrack_run *run)
+{
+    struct recorder *recorder = self;
+    writer_rescue(recorder->writer, run, sizeof *run, run->ending == SIMTRACK_ENDING_SIGNAL);
+    if (run->quiet)
+        recorder_speak_up(recorder);
+}
+
+static void recorder_forked(void *self)
+{
+    for (struct trace_file *file = ((struct recorder *)self)->files; file; file = file->older)
+        output_file_abandon(&file->output);
+}
+
+static bool encoder_flush(void *stream)
+{
+    struct recorder *recorder = ((struct encoder *)stream)->recorder;
+    writer_sync(recorder->writer, NULL, NULL);
+    return check_writes(recorder);
+}
+
+static bool encoder_dump(void *stream)
+{
+    struct recorder *recorder = ((struct encoder *)stream)->recorder;
+    return !recorder->settings.ring || rings_dump(recorder);
+}
+
+static void encoder_log(void *stream, const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                        simtrack_level level, const char *text)
+{
+    struct recorder *recorder = ((struct encoder *)stream)->recorder;
+    encode_log(stream, node, data, tick, level, text);
+    if (level == SIMTRACK_LEVEL_ERROR && recorder->error_count++ < recorder->settings.dumps)
+        encoder_dump(stream);
+}
+
+const simtrack_backend perfetto_backend = {
+    .size = sizeof(simtrack_backend),
+    .abi = SIMTRACK_BACKEND_ABI,
+    .name = "perfetto",
+    .help = "a trace for the Perfetto UI",
+    .default_file = "trace.pftrace",
+    .default_level = SIMTRACK_LEVEL_TRACE,
+    .options = perfetto_options,
+    .open = recorder_open,
+    .start = recorder_start,
+    .close = recorder_close,
+    .free = recorder_free,
+    .rescue = recorder_rescue,
+    .forked = recorder_forked,
+    .stream_open = encoder_open,
+    .stream_close = encoder_close,
+    .flush = encoder_flush,
+    .dump = encoder_dump,
+    .cut = encoder_cut,
+    .node = encode_node,
+    .destroy = encode_destroy,
+    .alias = encode_alias,
+    .capacity = encode_capacity,
+    .connect = encode_connect,
+    .metadata = encode_metadata,
+    .log = encoder_log,
+    .occupancy = encode_occupancy,
+    .enter = encode_enter,
+    .exit = encode_exit,
+    .value = encode_value,
+    .begin = encode_begin,
+    .end = encode_end,
+    .instant = encode_instant,
+    .span = encode_span,
+    .group = encode_group,
+    .block = encode_block,
+    .unblock = encode_unblock,
+    .object = encode_object,
+    .object_arg = encode_object_arg,
+    .object_end = encode_object_end,
+};

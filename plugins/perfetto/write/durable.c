@@ -1,0 +1,132 @@
+/* A file that holds every event at every instant. Each stream fills a mapped chunk whose free space is one
+ * padding field, and an event replaces the start of that field in a single store. */
+#include <errno.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "perfetto/write/recorder.h"
+#include "perfetto/write/wire.h"
+
+/* A tag, and a length of three bytes. */
+#define PADDING_START_SIZE 5U
+
+struct region {
+    uint8_t *map, *payload; /* NULL while there is none */
+    size_t map_size;
+    uint64_t offset; /* of its header */
+    struct chunk_header header;
+    uint32_t used;
+    uint8_t commit[OUTPUT_MAX_COMMIT];
+};
+
+typedef uint64_t unaligned_word __attribute__((aligned(1), may_alias));
+
+static void put_padding(uint8_t *at, uint32_t room)
+{
+    uint32_t size = room - PADDING_START_SIZE;
+    at = put_tag(at, TRACE_PADDING, WIRE_BYTES);
+    at[0] = (uint8_t)(size | 0x80);
+    at[1] = (uint8_t)(size >> 7 | 0x80);
+    at[2] = (uint8_t)(size >> 14);
+}
+
+void region_finish(struct encoder *encoder)
+{
+    struct region *region = encoder->region;
+    struct trace_file *file = encoder->file;
+    struct chunk_header *header = &region->header;
+    if (!region->map)
+        return;
+    bool is_last = region->offset + HEADER_SIZE + header->size == file->output.size;
+    if (is_last)
+        header->size = region->used;
+    header->form = CHUNK_PLAIN;
+    header->checksum = checksum_of(region->payload, header->size);
+    munmap(region->map, region->map_size);
+    region->map = NULL;
+    /* A file that is cut inside an open chunk reads as unfinished, so shorten it first. */
+    if (is_last)
+        file_context_fail(file->context, file->output.path,
+                          output_file_truncate(&file->output, region->offset + HEADER_SIZE + header->size));
+    uint8_t frame[HEADER_SIZE];
+    header_encode(frame, header);
+    if (!output_file_patch(&file->output, region->offset, frame, sizeof frame))
+        file_context_fail(file->context, file->output.path, file->output.failed);
+    trace_file_count(file, header);
+}
+
+/* The chunk is written before it is mapped, so a full disk is an error here and not a SIGBUS later. */
+static void renew(void *self, void *argument)
+{
+    struct file_context *context = &((struct recorder *)self)->context;
+    struct encoder *encoder = argument;
+    struct region *region = encoder->region;
+    struct output_file *output = &encoder->file->output;
+    region_finish(encoder);
+    region->offset = output->size;
+    region->used = 0;
+    region->header = (struct chunk_header){.stream = encoder->partition->index,
+                                           .form = CHUNK_OPEN,
+                                           .size = OUTPUT_CHUNK_SIZE + stream_size(&encoder->stream)};
+    memset(context->scratch, 0, region->header.size);
+    put_padding(context->scratch, region->header.size);
+    if (context->error || !trace_file_put(encoder->file, &region->header, context->scratch))
+        return;
+    uint64_t start = region->offset - region->offset % (uint64_t)sysconf(_SC_PAGESIZE);
+    region->map_size = output->size - start;
+    uint8_t *map = mmap(NULL, region->map_size, PROT_READ | PROT_WRITE, MAP_SHARED, output->fd, (off_t)start);
+    if (map == MAP_FAILED) {
+        file_context_fail(context, output->path, errno);
+        return;
+    }
+    /* A mapping in a forked child would keep the file's lock alive. */
+    madvise(map, region->map_size, MADV_DONTFORK);
+    region->map = map;
+    region->payload = map + (region->offset - start) + HEADER_SIZE;
+}
+
+static void publish(struct region *region, uint32_t size)
+{
+    uint8_t *target = region->payload + region->used;
+    region->used += size;
+    put_padding(region->commit + size, region->header.size - region->used);
+    memcpy(target + sizeof(uint64_t), region->commit + sizeof(uint64_t), size + PADDING_START_SIZE - sizeof(uint64_t));
+    atomic_signal_fence(memory_order_seq_cst);
+    *(volatile unaligned_word *)target = *(const unaligned_word *)region->commit;
+}
+
+static void on_commit(struct stream *stream)
+{
+    struct encoder *encoder = (struct encoder *)stream;
+    struct recorder *recorder = encoder->recorder;
+    struct region *region = encoder->region;
+    uint32_t size = stream_size(stream), events = stream_state_events(stream_state(stream));
+    bool fits = region->map && region->used + size + PADDING_START_SIZE <= region->header.size;
+    if (G_UNLIKELY(!fits) && !recorder->context.error) {
+        encoder_count_events(encoder, region->header.events);
+        writer_sync(recorder->writer, renew, encoder);
+        recorder_speak_up(recorder);
+        fits = region->map;
+    }
+    if (fits && !recorder->context.error) {
+        publish(region, size);
+        region->header.events += events;
+    } else {
+        recorder->context.dropped_events += events;
+    }
+    atomic_store_explicit(&stream->state, 0, memory_order_relaxed);
+}
+
+void region_attach(struct encoder *encoder)
+{
+    encoder->region = g_new0(struct region, 1);
+    encoder->stream.base = encoder->region->commit;
+    encoder->stream.full = on_commit;
+}
+
+void region_free(struct region *region)
+{
+    if (region && region->map)
+        munmap(region->map, region->map_size);
+    g_free(region);
+}

@@ -1,0 +1,70 @@
+#include "perfetto/write/numbered.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "output/file.h"
+#include "perfetto/frames.h"
+
+static size_t stem_length(const char *path)
+{
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path, *dot = strrchr(name, '.');
+    return dot && dot != name ? (size_t)(dot - path) : strlen(path);
+}
+
+char *numbered_path(const char *path, uint64_t number)
+{
+    size_t stem = stem_length(path);
+    return g_strdup_printf("%.*s.%06" PRIu64 "%s", (int)stem, path, number, path + stem);
+}
+
+/* 0 if `name` is not `base` with a number. */
+static uint64_t number_in(const char *name, const char *base)
+{
+    size_t stem = stem_length(base);
+    uint64_t number = strlen(name) > stem ? g_ascii_strtoull(name + stem + 1, NULL, 10) : 0;
+    g_autofree char *expected = numbered_path(base, number);
+    return strcmp(name, expected) ? 0 : number;
+}
+
+enum owner { OWNER_OTHER, OWNER_EARLIER_RUN, OWNER_LIVE_RUN };
+
+static enum owner owner_of(const char *path)
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0)
+        return OWNER_OTHER;
+    uint8_t signature[SIGNATURE_SIZE];
+    enum owner owner = OWNER_OTHER;
+    if (flock(fd, LOCK_SH | LOCK_NB) && errno == EWOULDBLOCK)
+        owner = OWNER_LIVE_RUN;
+    else if (pread(fd, signature, sizeof signature, 0) == SIGNATURE_SIZE &&
+             signature_is_ours(signature, sizeof signature))
+        owner = OWNER_EARLIER_RUN;
+    close(fd);
+    return owner;
+}
+
+GPtrArray *numbered_leftovers(const simtrack_host *host)
+{
+    g_autofree char *folder = g_path_get_dirname(host->file);
+    g_autofree char *base = g_path_get_basename(host->file);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        uint64_t number = number_in(name, base);
+        g_autofree char *path = number ? numbered_path(host->file, number) : NULL;
+        enum owner owner = path ? owner_of(path) : OWNER_OTHER;
+        if (owner == OWNER_LIVE_RUN) {
+            host->fail(host, "--perfetto-file: cannot write '%s': %s", path, output_error_text(EWOULDBLOCK));
+            return NULL;
+        }
+        if (owner == OWNER_EARLIER_RUN)
+            g_ptr_array_add(paths, g_steal_pointer(&path));
+    }
+    return g_steal_pointer(&paths);
+}

@@ -1,0 +1,90 @@
+/* Numbered parts. Each partition moves to the newest at a cut of its own, so an older one may stay open. */
+#include <unistd.h>
+
+#include "perfetto/write/numbered.h"
+#include "perfetto/write/recorder.h"
+
+struct opening {
+    struct trace_file *file; /* NULL after an error */
+    const char *path;
+    int error;
+};
+
+static void open_part(void *self, void *argument)
+{
+    struct recorder *recorder = self;
+    const struct opening *opening = argument;
+    struct trace_file *file = opening->file, *newest = recorder->files;
+    file_context_fail(&recorder->context, opening->path, opening->error);
+    if (!file)
+        return;
+    file->part = newest->part + 1;
+    file->link_back = newest->link_on = newest->digest.low;
+    file->older = newest;
+    trace_file_start(file);
+    recorder->files = file;
+}
+
+static void remove_if_too_old(const struct recorder *recorder, uint64_t part)
+{
+    const struct trace_file *file = recorder->files;
+    if (!part || file->part - part < recorder->settings.keep || recorder->context.error)
+        return;
+    for (; file; file = file->older)
+        if (file->part == part)
+            return;
+    g_autofree char *path = numbered_path(recorder->host->file, part);
+    unlink(path);
+}
+
+static void add_part(struct recorder *recorder)
+{
+    uint64_t part = recorder->files->part + 1;
+    g_autofree char *path = numbered_path(recorder->host->file, part);
+    struct opening opening = {.path = path};
+    opening.file = trace_file_new(&recorder->context, path, &opening.error);
+    writer_sync(recorder->writer, open_part, &opening);
+    if (part > recorder->settings.keep)
+        remove_if_too_old(recorder, part - recorder->settings.keep);
+    /* So that each notices at its next event, and a slow one does not stay behind. */
+    for (struct encoder *encoder = recorder->encoders; encoder; encoder = encoder->next)
+        encoder->stream.limit = 0;
+}
+
+struct trace_file *part_join(struct recorder *recorder, const struct trace_file *leaving)
+{
+    g_mutex_lock(&recorder->lock);
+    if (leaving == recorder->files && !recorder->context.error)
+        add_part(recorder);
+    struct trace_file *file = recorder->files;
+    file->encoder_count++;
+    g_mutex_unlock(&recorder->lock);
+    return file;
+}
+
+static void change_part(void *self, void *argument)
+{
+    struct recorder *recorder = self;
+    struct encoder *encoder = argument;
+    struct trace_file *left = encoder->file, *newer = recorder->files;
+    encoder->file = encoder->next_file;
+    if (--left->encoder_count)
+        return;
+    while (newer->older != left)
+        newer = newer->older;
+    newer->older = left->older;
+    trace_file_finish(left, CAUSE(NEXT_PART), &(simtrack_run){0});
+}
+
+void part_leave(struct encoder *encoder)
+{
+    struct recorder *recorder = encoder->recorder;
+    struct trace_file *left = encoder->file;
+    g_mutex_lock(&recorder->lock);
+    writer_sync(recorder->writer, change_part, encoder);
+    if (!left->encoder_count) {
+        remove_if_too_old(recorder, left->part);
+        trace_file_free(left);
+    }
+    g_mutex_unlock(&recorder->lock);
+}

@@ -1,0 +1,135 @@
+/* The flight recorder: the last few sections of each stream, kept by the writer's thread.
+ * A dump has the oldest one's opening and then only bodies, so that no slice is split at a seam. */
+#include <errno.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#include "perfetto/write/numbered.h"
+#include "perfetto/write/recorder.h"
+
+#define SMALLEST_TAPE (64U << 10)
+
+/* Chunks end to end, each after its entry. It is mapped, since this thread must not use the heap. */
+struct tape {
+    uint8_t *bytes;
+    size_t size, capacity;
+};
+
+struct entry {
+    uint32_t size, events;
+};
+
+struct ring {
+    struct tape tapes[RING_SEGMENTS][RING_CLOSING];
+    uint64_t newest;
+};
+
+struct ring *ring_new(void)
+{
+    return g_new0(struct ring, 1);
+}
+
+static void tape_unmap(struct tape *tape)
+{
+    if (tape->bytes)
+        munmap(tape->bytes, tape->capacity);
+}
+
+void ring_free(struct ring *ring)
+{
+    for (size_t i = 0; ring && i < RING_SEGMENTS; i++) {
+        tape_unmap(&ring->tapes[i][RING_BODY]);
+        tape_unmap(&ring->tapes[i][RING_OPENING]);
+    }
+    g_free(ring);
+}
+
+static bool tape_reserve(struct tape *tape, size_t size)
+{
+    if (size <= tape->capacity)
+        return true;
+    size_t capacity = MAX(2 * size, SMALLEST_TAPE);
+    void *bytes = tape->bytes ? mremap(tape->bytes, tape->capacity, capacity, MREMAP_MAYMOVE)
+                              : mmap(NULL, capacity, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (bytes == MAP_FAILED)
+        return false;
+    tape->bytes = bytes;
+    tape->capacity = capacity;
+    return true;
+}
+
+void ring_store(struct encoder *encoder, const struct chunk *chunk)
+{
+    struct file_context *context = &encoder->recorder->context;
+    struct ring *ring = encoder->ring;
+    uint64_t segment = chunk->tag / RING_PLACES, place = chunk->tag % RING_PLACES;
+    struct tape *tapes = ring->tapes[segment % RING_SEGMENTS];
+    if (place == RING_CLOSING)
+        return;
+    if (segment != ring->newest) {
+        ring->newest = segment;
+        tapes[RING_BODY].size = tapes[RING_OPENING].size = 0;
+    }
+    struct tape *tape = &tapes[place];
+    struct entry entry = {chunk->size, chunk->events};
+    if (!tape_reserve(tape, tape->size + sizeof entry + entry.size)) {
+        file_context_fail(context, context->host->file, errno);
+        context->dropped_events += entry.events;
+        return;
+    }
+    memcpy(mempcpy(tape->bytes + tape->size, &entry, sizeof entry), chunk->bytes, entry.size);
+    tape->size += sizeof entry + entry.size;
+}
+
+static void tape_write(const struct tape *tape, struct trace_file *file, uint32_t stream)
+{
+    struct entry entry;
+    for (size_t at = 0; at < tape->size; at += sizeof entry + entry.size) {
+        memcpy(&entry, tape->bytes + at, sizeof entry);
+        struct chunk chunk = {.bytes = tape->bytes + at + sizeof entry, .size = entry.size, .events = entry.events};
+        trace_file_append(file, stream, &chunk);
+    }
+}
+
+void rings_write(struct recorder *recorder, struct trace_file *file)
+{
+    trace_file_start(file);
+    for (const struct encoder *encoder = recorder->encoders; encoder; encoder = encoder->next) {
+        const struct ring *ring = encoder->ring;
+        uint64_t oldest = ring->newest - MIN(ring->newest, RING_SEGMENTS - 1);
+        tape_write(&ring->tapes[oldest % RING_SEGMENTS][RING_OPENING], file, encoder->partition->index);
+        for (uint64_t segment = oldest; segment <= ring->newest; segment++)
+            tape_write(&ring->tapes[segment % RING_SEGMENTS][RING_BODY], file, encoder->partition->index);
+    }
+}
+
+static void write_dump(void *self, void *argument)
+{
+    rings_write(self, argument);
+    trace_file_finish(argument, CAUSE(DUMP), &(simtrack_run){.caveats = SIMTRACK_CAVEAT_PARTIAL});
+}
+
+bool rings_dump(struct recorder *recorder)
+{
+    const simtrack_host *host = recorder->host;
+    g_mutex_lock(&recorder->lock);
+    g_autofree char *path = numbered_path(host->file, ++recorder->dump_count);
+    /* A context of its own, so that a failed dump does not cost the run its last file. */
+    struct file_context context = {.host = host,
+                                   .settings = &recorder->settings,
+                                   .compressor = recorder->context.compressor,
+                                   .scratch = recorder->context.scratch};
+    int error = recorder->context.error;
+    struct trace_file *file = error ? NULL : trace_file_new(&context, path, &error);
+    if (file) {
+        writer_sync(recorder->writer, write_dump, file);
+        trace_file_free(file);
+        error = context.error;
+    }
+    g_mutex_unlock(&recorder->lock);
+    if (error) {
+        host->warn(host, "cannot write '%s': %s", path, output_error_text(error));
+        host->fail(host, "cannot write '%s': %s", path, output_error_text(error));
+    }
+    return !error;
+}

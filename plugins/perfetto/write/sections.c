@@ -1,0 +1,274 @@
+/* A stream's life. It is made of sections, each of which needs nothing that came before it. */
+#include "perfetto/write/tracks.h"
+
+#define CACHE_LINE 64
+#define SMALLEST_CHUNK 256U
+
+static void commit_section_start(struct encoder *encoder, uint64_t tick)
+{
+    Pftrace__Clock absolute = PFTRACE__CLOCK__INIT, incremental = PFTRACE__CLOCK__INIT;
+    SET(absolute, clock_id, CLOCK_ABSOLUTE);
+    SET(absolute, timestamp, shown_time(encoder, tick));
+    SET(incremental, clock_id, CLOCK_INCREMENTAL);
+    SET(incremental, timestamp, encoder->ns_per_tick ? tick : absolute.timestamp);
+    SET(incremental, is_incremental, true);
+    if (encoder->ns_per_tick > 1)
+        SET(incremental, unit_multiplier_ns, encoder->ns_per_tick);
+    Pftrace__ClockSnapshot snapshot = PFTRACE__CLOCK_SNAPSHOT__INIT;
+    snapshot.n_clocks = 2;
+    snapshot.clocks = (Pftrace__Clock *[]){&absolute, &incremental};
+    Pftrace__TracePacketDefaults defaults = PFTRACE__TRACE_PACKET_DEFAULTS__INIT;
+    SET(defaults, timestamp_clock_id, CLOCK_INCREMENTAL);
+
+    static const char *const own_names[] = {"object", "bytes", "parent", "level"};
+    Pftrace__InternedString names[G_N_ELEMENTS(own_names)], *list[G_N_ELEMENTS(own_names)];
+    for (size_t i = 0; i < G_N_ELEMENTS(own_names); i++) {
+        pftrace__interned_string__init(list[i] = &names[i]);
+        SET(names[i], iid, OWN_OBJECT + i);
+        names[i].text = (char *)own_names[i];
+    }
+    Pftrace__InternedData interned = PFTRACE__INTERNED_DATA__INIT;
+    interned.n_debug_annotation_names = G_N_ELEMENTS(list);
+    interned.debug_annotation_names = list;
+
+    Pftrace__Record record = PFTRACE__RECORD__INIT;
+    SET(record, kind, RECORD_KIND(STREAM));
+    SET(record, stamp, tick);
+    SET(record, partition, encoder->partition->parent);
+    record.text = (char *)encoder->partition->root->path;
+
+    Pftrace__TracePacket packet = PFTRACE__TRACE_PACKET__INIT;
+    SET(packet, trusted_packet_sequence_id, encoder->sequence);
+    SET(packet, sequence_flags, SEQUENCE_STATE_CLEARED);
+    packet.clock_snapshot = &snapshot;
+    packet.trace_packet_defaults = &defaults;
+    packet.interned_data = &interned;
+    packet.record = &record;
+    commit_packet(encoder, &packet);
+}
+
+static void start_section(struct encoder *encoder, uint64_t tick)
+{
+    struct recorder *recorder = encoder->recorder;
+    recorder->tracks_shown -= encoder->tracks_shown;
+    recorder->events_shown -= encoder->events_shown;
+    encoder->tracks_shown = encoder->events_shown = encoder->bytes = 0;
+    encoder->section = (uint64_t)++recorder->section_count << 32;
+    encoder->clock = tick;
+    memset(encoder->is_named, 0, encoder->label_room);
+    commit_section_start(encoder, tick);
+}
+
+void encoder_count_events(struct encoder *encoder, uint32_t events)
+{
+    encoder->events_shown += events;
+    encoder->recorder->events_shown += events;
+}
+
+static void submit(struct encoder *encoder, uint64_t next_tag)
+{
+    uint64_t state = stream_state(&encoder->stream);
+    encoder->bytes += (uint32_t)state;
+    encoder->file->planned_bytes += (uint32_t)state;
+    encoder_count_events(encoder, stream_state_events(state));
+    encoder->tag = next_tag;
+    stream_submit(&encoder->stream, next_tag);
+}
+
+static uint64_t shortfall(uint64_t have, uint64_t want)
+{
+    return want - MIN(have, want);
+}
+
+/* Bytes until this section should end. A large model's sections grow, lest restating be all that it does. */
+static uint64_t section_room(const struct encoder *encoder, bool *is_overdue)
+{
+    const struct recorder *recorder = encoder->recorder;
+    const struct settings *settings = &recorder->settings;
+    if (settings->ring) {
+        uint64_t share = MAX(settings->ring, encoder->opening_bytes) / RING_SEGMENTS;
+        *is_overdue = encoder->bytes / 2 >= share;
+        return shortfall(encoder->bytes, share);
+    }
+    if (!settings->rollover || recorder->context.error)
+        return UINT64_MAX;
+    if (encoder->file != recorder->files)
+        return 0;
+    return MAX(shortfall(encoder->file->planned_bytes, settings->rollover),
+               shortfall(encoder->bytes, 2 * encoder->opening_bytes));
+}
+
+/* Sets the next chunk's size, and asks for a cut once the section is full. */
+static void plan(struct encoder *encoder)
+{
+    const struct settings *settings = &encoder->recorder->settings;
+    bool is_overdue = false;
+    uint64_t room = section_room(encoder, &is_overdue);
+    if (!room && !encoder->in_cut)
+        encoder->partition->request_cut(encoder->partition, is_overdue);
+    /* Partitions share a part, so none may sit on much of it unseen. */
+    uint64_t largest = settings->rollover || settings->ring ? (settings->rollover | settings->ring) / 8 : room;
+    encoder->stream.limit = (uint32_t)CLAMP(MIN(room ? room : largest, largest), SMALLEST_CHUNK, OUTPUT_CHUNK_SIZE);
+}
+
+static void on_full(struct stream *stream)
+{
+    struct encoder *encoder = (struct encoder *)stream;
+    submit(encoder, encoder->tag);
+    plan(encoder);
+    recorder_speak_up(encoder->recorder);
+}
+
+void *encoder_open(void *self, const simtrack_partition_info *partition)
+{
+    struct recorder *recorder = self;
+    const struct settings *settings = &recorder->settings;
+    struct encoder *encoder = g_aligned_alloc0(sizeof *encoder / CACHE_LINE + 1, CACHE_LINE, CACHE_LINE);
+    encoder->recorder = recorder;
+    encoder->partition = partition;
+    encoder->sequence = partition->index + 1;
+    encoder->ns_per_tick = settings->ns_per_tick;
+    encoder->object_share = settings->object_share;
+    if (encoder->sequence < SHORT_NUMBERS)
+        encoder->short_deltas = settings->ns_per_tick ? SHORT_NUMBERS : 1;
+    encoder->packet_start = (TRACE_PACKET << 3 | WIRE_BYTES) | PACKET_TIMESTAMP << 19 | (uint64_t)PACKET_SEQUENCE << 35 |
+                            (uint64_t)(uint8_t)encoder->sequence << 40 | (uint64_t)(PACKET_EVENT << 3 | WIRE_BYTES) << 48;
+    encoder->label_room = SHORT_NUMBERS;
+    encoder->is_named = g_malloc(encoder->label_room);
+    encoder->entity_pages = g_ptr_array_new_with_free_func(g_free);
+    encoder->file = part_join(recorder, NULL);
+    encoder->ring = settings->ring ? ring_new() : NULL;
+    if (settings->durable) {
+        region_attach(encoder);
+    } else {
+        writer_add_stream(recorder->writer, &encoder->stream, on_full, encoder, 0);
+        if (settings->rollover || settings->ring)
+            encoder->stream.limit = SMALLEST_CHUNK;
+    }
+    _Atomic(struct encoder *) *last = &recorder->encoders;
+    while (*last)
+        last = &(*last)->next;
+    *last = encoder;
+    start_section(encoder, partition->tick);
+    return encoder;
+}
+
+void encoder_close(void *stream, uint64_t tick)
+{
+    struct encoder *encoder = stream;
+    Pftrace__Record record = PFTRACE__RECORD__INIT;
+    commit_record(encoder, &record, RECORD_KIND(CLOCK), tick);
+    encoder_count_events(encoder, encoder->region ? 0 : stream_state_events(stream_state(&encoder->stream)));
+}
+
+void encoder_free(struct encoder *encoder)
+{
+    ring_free(encoder->ring);
+    region_free(encoder->region);
+    g_ptr_array_unref(encoder->entity_pages);
+    g_free(encoder->is_named);
+    g_aligned_free(encoder);
+}
+
+static void commit_cut(struct encoder *encoder, const simtrack_cut *cut)
+{
+    Pftrace__Record record = PFTRACE__RECORD__INIT;
+    SET(record, variant, cut->step);
+    SET(record, amount, cut->reason);
+    if (cut->reason == SIMTRACK_CUT_FILTER || (cut->node && cut->step <= SIMTRACK_CUT_STOPPED))
+        SET(record, node, cut->node->id);
+    if (cut->reason == SIMTRACK_CUT_PARTITION)
+        SET(record, partition, cut->partition);
+    if (cut->reason == SIMTRACK_CUT_REQUEST && encoder->next_file)
+        SET(record, id, encoder->next_file->part);
+    commit_record(encoder, &record, RECORD_KIND(CUT), cut->tick);
+}
+
+static void cut_between_parts(struct encoder *encoder, const simtrack_cut *cut)
+{
+    if (cut->step == SIMTRACK_CUT_STOPPING)
+        encoder->next_file = part_join(encoder->recorder, encoder->file);
+    if (cut->step == SIMTRACK_CUT_STARTING) {
+        submit(encoder, 0);
+        part_leave(encoder);
+        start_section(encoder, cut->tick);
+    }
+    commit_cut(encoder, cut);
+    if (cut->step == SIMTRACK_CUT_STARTED) {
+        submit(encoder, 0);
+        encoder->opening_bytes = encoder->bytes;
+    }
+}
+
+static void cut_between_segments(struct encoder *encoder, const simtrack_cut *cut)
+{
+    uint64_t segment_tag = encoder->tag - encoder->tag % RING_PLACES;
+    if (cut->step == SIMTRACK_CUT_STOPPING)
+        submit(encoder, segment_tag + RING_CLOSING);
+    if (cut->step == SIMTRACK_CUT_STARTING) {
+        submit(encoder, segment_tag + RING_PLACES + RING_OPENING);
+        start_section(encoder, cut->tick);
+    }
+    commit_cut(encoder, cut);
+    if (cut->step == SIMTRACK_CUT_STARTED) {
+        submit(encoder, segment_tag + RING_BODY);
+        encoder->opening_bytes = encoder->bytes;
+        start_section(encoder, cut->tick); /* a dump may leave the opening out */
+    }
+}
+
+/* A counter seems to hold its last value for ever, so say where that is no longer known. */
+static void show_gap(struct encoder *encoder, uint64_t end)
+{
+    uint64_t track = entity_track(encoder, encoder->partition->root, ROLE(GAPS));
+    struct draft draft = draft_start(encoder);
+    draft_event_at(&draft, encoder->gap_start, EVENT_TYPE(BEGIN), track);
+    draft.at = put_text(draft.at, TRACK_EVENT_NAME, "not recorded");
+    draft_record(&draft, RECORD_KIND(NOTICE), end);
+    draft_end_packet(&draft);
+    draft_event(&draft, end, EVENT_TYPE(END), track);
+    draft_record(&draft, RECORD_KIND(NOTICE), end);
+    draft_commit(&draft, 0);
+}
+
+static void show_filtered_out(struct encoder *encoder, const simtrack_node *node, uint64_t tick)
+{
+    bool is_entity = node->kind == SIMTRACK_NODE_ENTITY;
+    g_autofree char *text = g_strdup_printf("%s is not recorded from here", is_entity ? "occupancy" : node->name);
+    uint64_t track = entity_track(encoder, is_entity ? node : node->parent, ROLE(LOG));
+    struct draft draft = draft_start(encoder);
+    draft_event(&draft, tick, EVENT_TYPE(INSTANT), track);
+    draft.at = put_text(draft.at, TRACK_EVENT_NAME, text);
+    draft_record(&draft, RECORD_KIND(NOTICE), tick);
+    draft_commit(&draft, 0);
+}
+
+static void cut_in_section(struct encoder *encoder, const simtrack_cut *cut)
+{
+    commit_cut(encoder, cut);
+    if (cut->reason == SIMTRACK_CUT_FILTER && cut->step == SIMTRACK_CUT_STOPPED && cut->data->word)
+        show_filtered_out(encoder, cut->node, cut->tick);
+    if (cut->reason != SIMTRACK_CUT_WINDOW)
+        return;
+    if (cut->step == SIMTRACK_CUT_STOPPED) {
+        encoder->has_gap = cut->tick != encoder->partition->tick;
+        encoder->gap_start = cut->tick;
+    } else if (cut->step == SIMTRACK_CUT_STARTED && encoder->has_gap && cut->tick != encoder->gap_start) {
+        show_gap(encoder, cut->tick);
+    }
+}
+
+void encoder_cut(void *stream, const simtrack_cut *cut)
+{
+    struct encoder *encoder = stream;
+    encoder->in_cut = true;
+    if (cut->reason != SIMTRACK_CUT_REQUEST)
+        cut_in_section(encoder, cut);
+    else if (encoder->ring)
+        cut_between_segments(encoder, cut);
+    else
+        cut_between_parts(encoder, cut);
+    encoder->in_cut = cut->step == SIMTRACK_CUT_STOPPING || cut->step == SIMTRACK_CUT_STARTING;
+    if (cut->reason == SIMTRACK_CUT_REQUEST && cut->step == SIMTRACK_CUT_STARTED)
+        plan(encoder);
+}

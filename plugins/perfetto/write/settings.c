@@ -1,0 +1,116 @@
+#include "perfetto/write/settings.h"
+
+#include <glib.h>
+
+#define SMALLEST_SIZE 1024
+#define DEFAULT_DUMPS 3
+
+const simtrack_backend_option perfetto_options[] = {
+    {"full-names", NULL, "name tracks by path, for UIs that draw them flat"},
+    {"time", "exact|real", "real rounds ticks to true nanoseconds (exact)"},
+    {"objects", "N", "journeys for one object in N; 0 for none (1)"},
+    {"compress", NULL, "compress chunks, off the model's thread"},
+    {"durable", NULL, "map the file, so that SIGKILL loses nothing"},
+    {"rollover", "SIZE", "start a numbered part after each SIZE"},
+    {"keep", "N", "... and keep only the last N parts"},
+    {"ring", "SIZE", "keep only the last SIZE, in memory"},
+    {"dumps", "N", "... and write it out at the first N errors (3)"},
+    {NULL, NULL, NULL},
+};
+
+static bool read_size(const simtrack_host *host, const char *name, uint64_t *size)
+{
+    if (!host->number(host, name, true, size))
+        return false;
+    if (!host->option(host, name) || *size >= SMALLEST_SIZE)
+        return true;
+    host->fail(host, "--perfetto-%s: '%s' is too small; it takes 1K or more", name, host->option(host, name));
+    return false;
+}
+
+static bool read_time(const simtrack_host *host, struct settings *settings)
+{
+    const simtrack_time_unit *unit = &host->time_unit;
+    const char *mode = host->option(host, "time");
+    bool wants_real = mode && !g_ascii_strcasecmp(mode, "real");
+    if (mode && !wants_real && g_ascii_strcasecmp(mode, "exact")) {
+        host->fail(host, "--perfetto-time: '%s' is neither exact nor real", mode);
+        return false;
+    }
+    if (wants_real && !unit->numerator) {
+        host->fail(host, "--perfetto-time real needs a --time-unit with a length, which 'cycle' lacks");
+        return false;
+    }
+    char *text = settings->time_scale;
+    if (unit->denominator == 1) {
+        settings->ns_per_tick = unit->numerator;
+        g_snprintf(text, sizeof settings->time_scale, "real time, 1 tick = %s", unit->text);
+    } else if (wants_real) {
+        g_snprintf(text, sizeof settings->time_scale, "real time rounded to 1 ns, 1 tick = %s", unit->text);
+    } else {
+        settings->ns_per_tick = 1;
+        g_snprintf(text, sizeof settings->time_scale, "1 ns shown = 1 %s%s", unit->numerator ? "tick of " : "",
+                   unit->text);
+    }
+    return true;
+}
+
+static bool options_agree(const simtrack_host *host)
+{
+    static const struct {
+        const char *first, *second, *reason;
+    } clashes[] = {
+        {"ring", "rollover", "a ring keeps only the end of the run"},
+        {"ring", "durable", "a ring is kept in memory"},
+        {"durable", "compress", "a durable file takes each event as it comes"},
+        {"durable", "rollover", "a durable run is one mapped file"},
+    };
+    static const struct {
+        const char *option, *needed;
+    } needs[] = {{"keep", "rollover"}, {"dumps", "ring"}};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(clashes); i++) {
+        if (host->option(host, clashes[i].first) && host->option(host, clashes[i].second)) {
+            host->fail(host, "--perfetto-%s cannot be combined with --perfetto-%s: %s", clashes[i].first,
+                       clashes[i].second, clashes[i].reason);
+            return false;
+        }
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(needs); i++) {
+        if (host->option(host, needs[i].option) && !host->option(host, needs[i].needed)) {
+            host->fail(host, "--perfetto-%s needs --perfetto-%s", needs[i].option, needs[i].needed);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool settings_read(const simtrack_host *host, struct settings *settings)
+{
+    *settings = (struct settings){.full_names = host->option(host, "full-names"),
+                                  .compress = host->option(host, "compress"),
+                                  .durable = host->option(host, "durable"),
+                                  .object_share = 1,
+                                  .keep = UINT64_MAX,
+                                  .dumps = DEFAULT_DUMPS};
+    if (!read_time(host, settings) || !read_size(host, "rollover", &settings->rollover) ||
+        !read_size(host, "ring", &settings->ring) ||
+        !host->number(host, "objects", false, &settings->object_share) ||
+        !host->number(host, "keep", false, &settings->keep) ||
+        !host->number(host, "dumps", false, &settings->dumps))
+        return false;
+    if (!settings->keep) {
+        host->fail(host, "--perfetto-keep: 0 would keep nothing; it takes 1 or more");
+        return false;
+    }
+    return options_agree(host);
+}
+
+const char *settings_file_option(const struct settings *settings)
+{
+    if (settings->durable)
+        return "durable";
+    if (settings->rollover)
+        return "rollover";
+    return settings->ring ? "ring" : NULL;
+}

@@ -1,0 +1,147 @@
+/* Activities, spans, instants, blocks and log messages. */
+#include "core/units.h"
+#include "perfetto/write/calls.h"
+
+static uint8_t *put_annotations(const struct encoder *encoder, uint8_t *at, const simtrack_annotations *annotations)
+{
+    struct draft draft = {.at = at};
+    draft_nonzero(&draft, TRACK_EVENT_GROUP, annotations->group);
+    if (annotations->object && has_journey(encoder, annotations->object_sequence))
+        draft_flow(&draft, annotations->object);
+    draft_args(&draft, TRACK_EVENT_ANNOTATION, annotations->args, annotations->arg_count);
+    return draft.at;
+}
+
+ALWAYS_INLINE void draft_annotations(struct draft *draft, const simtrack_slice *slice)
+{
+    if (slice->annotations)
+        draft->at = put_annotations(draft->encoder, draft->at, slice->annotations);
+}
+
+static __attribute__((noinline)) void encode_any_slice(struct encoder *encoder, const simtrack_node *node,
+                                                       Pftrace__TrackEvent__Type type, uint64_t tick,
+                                                       const simtrack_slice *slice, simtrack_data *slot_data)
+{
+    uint64_t track = data_track(encoder, node, slot_data, ROLE(LANE), slice->slot);
+    if (type != EVENT_TYPE(END))
+        intern_name(encoder, slice->name);
+    struct draft draft = draft_start(encoder);
+    draft_event(&draft, tick, type, track);
+    if (type != EVENT_TYPE(END))
+        draft_name(&draft, slice->name);
+    draft_annotations(&draft, slice);
+    if (type == EVENT_TYPE(BEGIN) && slice->begin != tick) {
+        draft_record(&draft, RECORD_KIND(ALONE), tick);
+        draft_number(&draft, RECORD_AMOUNT, tick - slice->begin);
+    }
+    draft_commit(&draft, 1);
+}
+
+void encode_begin(void *stream, const simtrack_node *node, G_GNUC_UNUSED simtrack_data *data, uint64_t tick,
+                  const simtrack_slice *slice, simtrack_data *slot_data)
+{
+    struct encoder *encoder = stream;
+    uint64_t track = track_in(encoder, slot_data), name = slice->name->id;
+    if (G_UNLIKELY(!is_short(encoder, tick, track) || name >= SHORT_NUMBERS || !encoder->is_named[name] ||
+                   slice->annotations || slice->begin != tick)) {
+        encode_any_slice(encoder, node, EVENT_TYPE(BEGIN), tick, slice, slot_data);
+        return;
+    }
+    size_t size = put_short_event(encoder, stream_cursor(&encoder->stream), tick, EVENT_TYPE(BEGIN), track,
+                                  TRACK_EVENT_NAME_IID << 3 | name << 8, 2);
+    stream_commit(&encoder->stream, size, 1);
+}
+
+void encode_end(void *stream, const simtrack_node *node, G_GNUC_UNUSED simtrack_data *data, uint64_t tick,
+                const simtrack_slice *slice, simtrack_data *slot_data)
+{
+    struct encoder *encoder = stream;
+    uint64_t track = track_in(encoder, slot_data);
+    if (G_UNLIKELY(!is_short(encoder, tick, track) || slice->annotations)) {
+        encode_any_slice(encoder, node, EVENT_TYPE(END), tick, slice, slot_data);
+        return;
+    }
+    size_t size = put_short_event(encoder, stream_cursor(&encoder->stream), tick, EVENT_TYPE(END), track, 0, 0);
+    stream_commit(&encoder->stream, size, 1);
+}
+
+void encode_instant(void *stream, const simtrack_node *node, G_GNUC_UNUSED simtrack_data *data, uint64_t tick,
+                    const simtrack_slice *slice, simtrack_data *slot_data)
+{
+    encode_any_slice(stream, node, EVENT_TYPE(INSTANT), tick, slice, slot_data);
+}
+
+void encode_span(void *stream, const simtrack_node *node, G_GNUC_UNUSED simtrack_data *data, uint64_t tick,
+                 const simtrack_slice *slice, simtrack_data *slot_data, uint64_t end)
+{
+    uint64_t track = data_track(stream, node, slot_data, ROLE(LANE), slice->slot);
+    intern_name(stream, slice->name);
+    struct draft draft = draft_start(stream);
+    draft_event_at(&draft, slice->begin, EVENT_TYPE(BEGIN), track);
+    draft_name(&draft, slice->name);
+    draft_annotations(&draft, slice);
+    draft_stamp(&draft, RECORD_KIND(SPAN), tick, slice->begin);
+    draft_nonzero(&draft, RECORD_FLAG, slice->clipped);
+    draft_end_packet(&draft);
+    draft_event_at(&draft, end, EVENT_TYPE(END), track);
+    if (!draft.encoder->ns_per_tick)
+        draft_stamp(&draft, RECORD_KIND(SPAN), tick, end);
+    draft_commit(&draft, 1);
+}
+
+void encode_group(void *stream, const simtrack_node *node, G_GNUC_UNUSED simtrack_data *data, uint64_t tick,
+                  uint64_t group, const char *name)
+{
+    struct draft draft = draft_start(stream);
+    draft_record(&draft, RECORD_KIND(GROUP), tick);
+    draft_number(&draft, RECORD_NODE, node->id);
+    draft_number(&draft, RECORD_ID, group);
+    draft.at = put_text(draft.at, RECORD_TEXT, name);
+    draft_commit(&draft, 1);
+}
+
+void encode_block(void *stream, const simtrack_node *node, G_GNUC_UNUSED simtrack_data *data, uint64_t tick,
+                  const simtrack_node *on, const simtrack_label *reason, bool shown)
+{
+    uint64_t track = shown ? entity_track(stream, node, ROLE(BLOCKED)) : 0;
+    intern_name(stream, reason);
+    struct draft draft = draft_start(stream);
+    if (shown) {
+        draft_event(&draft, tick, EVENT_TYPE(BEGIN), track);
+        draft_name(&draft, reason);
+    }
+    draft_record(&draft, RECORD_KIND(BLOCK), tick);
+    if (on)
+        draft_number(&draft, RECORD_OTHER, on->id);
+    if (!shown) {
+        draft_number(&draft, RECORD_NODE, node->id);
+        draft_label(&draft, RECORD_NAME_IID, RECORD_TEXT, reason);
+    }
+    draft_commit(&draft, 1);
+}
+
+void encode_unblock(void *stream, const simtrack_node *node, G_GNUC_UNUSED simtrack_data *data, uint64_t tick,
+                    bool shown)
+{
+    uint64_t track = shown ? entity_track(stream, node, ROLE(BLOCKED)) : 0;
+    struct draft draft = draft_start(stream);
+    if (shown) {
+        draft_event(&draft, tick, EVENT_TYPE(END), track);
+    } else {
+        draft_record(&draft, RECORD_KIND(UNBLOCK), tick);
+        draft_number(&draft, RECORD_NODE, node->id);
+    }
+    draft_commit(&draft, 1);
+}
+
+void encode_log(void *stream, const simtrack_node *node, G_GNUC_UNUSED simtrack_data *data, uint64_t tick,
+                simtrack_level level, const char *text)
+{
+    uint64_t track = entity_track(stream, node, ROLE(LOG));
+    struct draft draft = draft_start(stream);
+    draft_event(&draft, tick, EVENT_TYPE(INSTANT), track);
+    uint8_t *annotation = open_message(put_text(draft.at, TRACK_EVENT_NAME, text), TRACK_EVENT_ANNOTATION);
+    draft.at = put_number(annotation, ANNOTATION_NAME_IID, OWN_LEVEL);
+    draft.at = close_message(annotation, put_text(draft.at, ANNOTATION_STRING, level_name(level)));
+    draft_commit(&draft, 1);
+}

@@ -1,0 +1,227 @@
+#include "perfetto/write/trace_file.h"
+
+#include <libdeflate.h>
+
+#include "perfetto/write/wire.h"
+
+#define FASTEST_COMPRESSION 1
+#define MAX_SETTINGS_SIZE 65536
+/* The lengths of a packet and of the field in it, in three bytes each, and their tags. */
+#define WRAPPER_SIZE 9
+
+/* Perfetto guesses the format from the first 262 bytes. This keeps users' text out of them. */
+static const char about[] =
+    "This is a Perfetto trace of a simulation, written by simtrack. Open it in the Perfetto UI, or with "
+    "`simtrack open`. `simtrack verify` checks it, `simtrack report` sums it up, and `simtrack convert` cuts "
+    "it down or prints it as text.";
+
+void file_context_init(struct file_context *context, const simtrack_host *host, const struct settings *settings)
+{
+    context->host = host;
+    context->settings = settings;
+    context->scratch = g_malloc(MAX_CHUNK_SIZE);
+    if (settings->compress)
+        context->compressor = libdeflate_alloc_compressor(FASTEST_COMPRESSION);
+}
+
+void file_context_clear(struct file_context *context)
+{
+    libdeflate_free_compressor(context->compressor);
+    g_free(context->scratch);
+}
+
+void file_context_fail(struct file_context *context, const char *path, int error)
+{
+    if (!error || context->error)
+        return;
+    g_strlcpy(context->error_path, path, sizeof context->error_path);
+    context->error = error;
+}
+
+struct trace_file *trace_file_new(struct file_context *context, const char *path, int *error)
+{
+    struct trace_file *file = g_new0(struct trace_file, 1);
+    *error = output_file_claim(&file->output, path);
+    if (*error) {
+        g_free(file);
+        return NULL;
+    }
+    file->context = context;
+    /* A run that never closes keeps this one. A generator of our own leaves the model's random numbers alone. */
+    g_autoptr(GRand) random = g_rand_new();
+    file->provisional_uuid.high = (uint64_t)g_rand_int(random) << 32 | g_rand_int(random);
+    file->provisional_uuid.low = (uint64_t)g_rand_int(random) << 32 | g_rand_int(random);
+    return file;
+}
+
+void trace_file_free(struct trace_file *file)
+{
+    output_file_close(&file->output);
+    g_free(file);
+}
+
+static bool check(struct trace_file *file)
+{
+    file_context_fail(file->context, file->output.path, file->output.failed);
+    return !file->output.failed;
+}
+
+bool trace_file_put(struct trace_file *file, struct chunk_header *header, const uint8_t *bytes)
+{
+    uint8_t frame[HEADER_SIZE];
+    header->index = file->chunks;
+    header_encode(frame, header);
+    struct iovec pieces[] = {{frame, sizeof frame}, {(void *)bytes, header->size}};
+    file->chunks += output_file_write(&file->output, pieces, G_N_ELEMENTS(pieces));
+    return check(file);
+}
+
+static uint64_t stir(uint64_t state, uint64_t input, uint64_t multiplier)
+{
+    state = (state ^ input) * multiplier;
+    return state ^ state >> 29;
+}
+
+void trace_file_count(struct trace_file *file, const struct chunk_header *header)
+{
+    uint64_t input = (uint64_t)header->size << 32 | header->checksum;
+    file->digest.high = stir(file->digest.high, input, UINT64_C(0x9e3779b97f4a7c15));
+    file->digest.low = stir(file->digest.low, file->digest.high, UINT64_C(0xbf58476d1ce4e5b9));
+    file->events += header->events;
+}
+
+static bool put_whole(struct trace_file *file, struct chunk_header header, const uint8_t *bytes)
+{
+    header.checksum = checksum_of(bytes, header.size);
+    if (!trace_file_put(file, &header, bytes))
+        return false;
+    trace_file_count(file, &header);
+    return true;
+}
+
+static void put_control(struct trace_file *file, const Pftrace__TracePacket *packet)
+{
+    uint8_t *bytes = file->context->scratch;
+    uint32_t size = (uint32_t)(put_packet(bytes, packet) - bytes);
+    put_whole(file, (struct chunk_header){.stream = CONTROL_STREAM, .size = size}, bytes);
+}
+
+static void put_manifest(struct trace_file *file)
+{
+    const struct file_context *context = file->context;
+    const char *options = context->host->settings;
+    Pftrace__Manifest manifest = PFTRACE__MANIFEST__INIT;
+    manifest.about = (char *)about;
+    manifest.time_unit = (char *)context->host->time_unit.text;
+    manifest.settings = (char *)(strlen(options) <= MAX_SETTINGS_SIZE ? options : "(too long to keep)");
+    SET(manifest, ns_per_tick, context->settings->ns_per_tick);
+    SET(manifest, is_sampled, context->settings->object_share != 1);
+    SET(manifest, part, file->part);
+    SET(manifest, link, file->link_back);
+    Pftrace__Record record = PFTRACE__RECORD__INIT;
+    record.manifest = &manifest;
+
+    Pftrace__Attribute scale = PFTRACE__ATTRIBUTE__INIT, *list = &scale;
+    scale.key = (char *)"simtrack.time_scale";
+    scale.text = (char *)context->settings->time_scale;
+    Pftrace__TraceAttributes attributes = PFTRACE__TRACE_ATTRIBUTES__INIT;
+    attributes.n_attribute = 1;
+    attributes.attribute = &list;
+
+    Pftrace__TracePacket packet = PFTRACE__TRACE_PACKET__INIT;
+    packet.record = &record;
+    packet.trace_attributes = &attributes;
+    put_control(file, &packet);
+}
+
+void trace_file_start(struct trace_file *file)
+{
+    file->digest = (struct trace_uuid){0};
+    file->events = file->chunks = 0;
+    file->output.failed = output_file_start(&file->output);
+    uint8_t signature[SIGNATURE_SIZE];
+    signature_encode(signature, file->output.is_regular ? &file->provisional_uuid : NULL);
+    output_file_write(&file->output, &(struct iovec){signature, sizeof signature}, 1);
+    put_manifest(file);
+}
+
+static uint8_t *put_three_byte_length(uint8_t *at, unsigned field, size_t size)
+{
+    at = put_tag(at, field, WIRE_BYTES);
+    *at++ = (uint8_t)(size | 0x80);
+    *at++ = (uint8_t)(size >> 7 | 0x80);
+    *at++ = (uint8_t)(size >> 14);
+    return at;
+}
+
+/* Leaves one packet in the scratch buffer. Returns 0 if that would be no smaller. */
+static uint32_t compress(const struct file_context *context, const struct chunk *chunk)
+{
+    if (chunk->size <= WRAPPER_SIZE)
+        return 0;
+    size_t size = libdeflate_zlib_compress(context->compressor, chunk->bytes, chunk->size,
+                                           context->scratch + WRAPPER_SIZE, chunk->size - WRAPPER_SIZE);
+    uint8_t *body = put_three_byte_length(context->scratch, TRACE_PACKET, size + WRAPPER_SIZE - 4);
+    put_three_byte_length(body, PACKET_COMPRESSED, size);
+    return size ? (uint32_t)size + WRAPPER_SIZE : 0;
+}
+
+void trace_file_append(struct trace_file *file, uint32_t stream, const struct chunk *chunk)
+{
+    struct file_context *context = file->context;
+    if (!context->error) {
+        uint32_t smaller = context->compressor ? compress(context, chunk) : 0;
+        struct chunk_header header = {.stream = stream,
+                                      .form = smaller ? CHUNK_COMPRESSED : CHUNK_PLAIN,
+                                      .size = smaller ? smaller : chunk->size,
+                                      .events = chunk->events};
+        if (put_whole(file, header, smaller ? context->scratch : chunk->bytes))
+            return;
+    }
+    context->dropped_events += chunk->events;
+}
+
+static void put_ending(struct trace_file *file, Pftrace__Ending__Cause cause, const simtrack_run *run,
+                       Pftrace__TraceUuid *uuid)
+{
+    Pftrace__Ending ending = PFTRACE__ENDING__INIT;
+    SET(ending, cause, cause);
+    SET(ending, signal_number, (uint32_t)run->signal_number);
+    SET(ending, events, file->events);
+    SET(ending, dropped_events, file->context->dropped_events);
+    SET(ending, mistakes, run->mistakes);
+    SET(ending, open_activities, run->open_activities);
+    SET(ending, caveats, run->caveats | (file->context->error ? SIMTRACK_CAVEAT_DROPPED : 0));
+    SET(ending, tick, run->tick);
+    SET(ending, link, file->link_on);
+    Pftrace__Record record = PFTRACE__RECORD__INIT;
+    record.ending = &ending;
+    Pftrace__TracePacket packet = PFTRACE__TRACE_PACKET__INIT;
+    packet.record = &record;
+    packet.trace_uuid = uuid;
+    /* A failed chunk was taken back, so there may be room to say what was lost. */
+    if (file->output.is_regular && file->chunks)
+        file->output.failed = 0;
+    put_control(file, &packet);
+}
+
+void trace_file_note(struct trace_file *file, Pftrace__Ending__Cause cause, const simtrack_run *run)
+{
+    put_ending(file, cause, run, NULL);
+}
+
+void trace_file_finish(struct trace_file *file, Pftrace__Ending__Cause cause, const simtrack_run *run)
+{
+    /* A pipe's signature cannot be changed, so its uuid comes last. */
+    Pftrace__TraceUuid uuid = PFTRACE__TRACE_UUID__INIT;
+    SET(uuid, msb, file->digest.high);
+    SET(uuid, lsb, file->digest.low);
+    put_ending(file, cause, run, file->output.is_regular ? NULL : &uuid);
+    if (file->output.is_regular && !file->output.failed) {
+        uint8_t signature[SIGNATURE_SIZE];
+        signature_encode(signature, &file->digest);
+        output_file_patch(&file->output, 0, signature, sizeof signature);
+        check(file);
+    }
+    file_context_fail(file->context, file->output.path, output_file_close(&file->output));
+}

@@ -1,0 +1,118 @@
+#include "perfetto/write/tracks.h"
+
+#include <inttypes.h>
+
+#define NOTES_PER_PAGE 256U
+#define ENTITY_ROLES 4U
+
+enum { ORDER_BY_RANK = 3, NEVER_MERGE = 2, UNIT_COUNT = 2, UNIT_BYTES = 3 };
+
+/* Our own tracks come first below an entity, and its nodes follow in creation order. */
+static const struct {
+    const char *name;
+    int32_t rank;
+} own_tracks[ROLE(MONITOR) + 1] = {
+    [ROLE(GAPS)] = {"not recorded", 0}, [ROLE(OCCUPANCY)] = {"occupancy", 1}, [ROLE(OBJECTS)] = {"objects", 2},
+    [ROLE(BLOCKED)] = {"blocked", 3},   [ROLE(LOG)] = {"log", 4},
+};
+#define FIRST_NODE_RANK 5
+
+struct entity_notes *entity_notes(struct encoder *encoder, const simtrack_node *entity)
+{
+    GPtrArray *pages = encoder->entity_pages;
+    guint page = entity->id / NOTES_PER_PAGE;
+    if (page >= pages->len)
+        g_ptr_array_set_size(pages, (gint)page + 1);
+    if (!pages->pdata[page])
+        pages->pdata[page] = g_new0(struct entity_notes, NOTES_PER_PAGE);
+    return (struct entity_notes *)pages->pdata[page] + entity->id % NOTES_PER_PAGE;
+}
+
+static char *name_track(const struct encoder *encoder, const simtrack_node *node, Pftrace__Record__Role role)
+{
+    const struct settings *settings = &encoder->recorder->settings;
+    const char *own_name = own_tracks[role].name;
+    if (own_name)
+        return settings->full_names && node->parent ? g_strconcat(node->path, "::", own_name, NULL)
+                                                    : g_strdup(own_name);
+    if (!node->parent)
+        return g_strdup_printf("simulation (%s)", settings->time_scale);
+    return g_strdup(settings->full_names ? node->path : node->name);
+}
+
+static void describe_counter(struct encoder *encoder, const simtrack_node *node, Pftrace__TrackDescriptor *track)
+{
+    if (node->kind == SIMTRACK_NODE_MONITOR) {
+        track->counter->unit_name = *node->unit ? (char *)node->unit : NULL;
+        return;
+    }
+    const struct entity_notes *notes = entity_notes(encoder, node);
+    SET(*track->counter, unit, notes->in_bytes ? UNIT_BYTES : UNIT_COUNT);
+    if (notes->has_capacity)
+        track->description =
+            g_strdup_printf("capacity: %" PRIu64 " %s", notes->capacity, notes->in_bytes ? "bytes" : "objects");
+}
+
+static void commit_descriptor(struct encoder *encoder, const simtrack_node *node, uint64_t uuid,
+                              Pftrace__Record__Role role, uint32_t slot)
+{
+    const simtrack_node *parent = own_tracks[role].name ? node : node->parent;
+    Pftrace__TrackDescriptor track = PFTRACE__TRACK_DESCRIPTOR__INIT;
+    Pftrace__CounterDescriptor counter = PFTRACE__COUNTER_DESCRIPTOR__INIT;
+    SET(track, uuid, uuid);
+    track.name = name_track(encoder, node, role);
+    if (parent) {
+        SET(track, parent_uuid, entity_track(encoder, parent, ROLE(ENTITY)));
+        SET(track, sibling_order_rank, parent == node ? own_tracks[role].rank : (int32_t)node->id + FIRST_NODE_RANK);
+    }
+    if (role == ROLE(ENTITY)) {
+        SET(track, child_ordering, ORDER_BY_RANK);
+        SET(track, sibling_merge_behavior, NEVER_MERGE);
+    } else if (role == ROLE(OCCUPANCY) || role == ROLE(MONITOR)) {
+        track.counter = &counter;
+        describe_counter(encoder, node, &track);
+    }
+
+    Pftrace__Record record = PFTRACE__RECORD__INIT;
+    SET(record, kind, RECORD_KIND(TRACK));
+    SET(record, node, node->id);
+    SET(record, variant, role);
+    if (slot)
+        SET(record, amount, slot);
+    Pftrace__TracePacket packet = PFTRACE__TRACE_PACKET__INIT;
+    SET(packet, trusted_packet_sequence_id, encoder->sequence);
+    packet.track_descriptor = &track;
+    packet.record = &record;
+    commit_packet(encoder, &packet);
+    g_free(track.name);
+    g_free(track.description);
+
+    encoder->tracks_shown++;
+    encoder->recorder->tracks_shown++;
+}
+
+/* These uuids are even, and the counted ones odd. */
+uint64_t entity_track(struct encoder *encoder, const simtrack_node *entity, Pftrace__Record__Role role)
+{
+    uint64_t uuid = 2 * ((uint64_t)entity->id * ENTITY_ROLES + role + 1);
+    struct entity_notes *notes = entity_notes(encoder, entity);
+    uint32_t section = (uint32_t)(encoder->section >> 32);
+    if (notes->section != section) {
+        notes->section = section;
+        notes->declared = 0;
+    }
+    if (!(notes->declared >> role & 1)) {
+        notes->declared |= (uint8_t)(1U << role);
+        commit_descriptor(encoder, entity, uuid, role, 0);
+    }
+    return uuid;
+}
+
+uint64_t declare_track(struct encoder *encoder, const simtrack_node *node, simtrack_data *data,
+                       Pftrace__Record__Role role, uint32_t slot)
+{
+    uint32_t uuid = data->word ? (uint32_t)data->word : 2 * encoder->recorder->track_count++ + 1;
+    data->word = encoder->section | uuid;
+    commit_descriptor(encoder, node, uuid, role, slot);
+    return uuid;
+}

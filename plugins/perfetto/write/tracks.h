@@ -1,0 +1,31 @@
+/* Perfetto's tracks. Each is declared, after its ancestors, when a section first needs it. */
+#ifndef PERFETTO_TRACKS_H
+#define PERFETTO_TRACKS_H
+
+#include "perfetto/write/draft.h"
+
+/* What a stream knows of an entity, beyond its word. */
+struct entity_notes {
+    uint64_t capacity;
+    uint32_t section; /* that `declared` is about */
+    uint8_t declared; /* a bit per role */
+    bool has_capacity, in_bytes, is_traced;
+};
+
+struct entity_notes *entity_notes(struct encoder *encoder, const simtrack_node *entity);
+
+/* The entity's own track, or its log, blocked or gaps track. Their uuids follow from its id. */
+uint64_t entity_track(struct encoder *encoder, const simtrack_node *entity, Pftrace__Record__Role role);
+
+uint64_t declare_track(struct encoder *encoder, const simtrack_node *node, simtrack_data *data,
+                       Pftrace__Record__Role role, uint32_t slot);
+
+/* A track for any other role. Its uuid is kept in `data`. */
+ALWAYS_INLINE uint64_t data_track(struct encoder *encoder, const simtrack_node *node, simtrack_data *data,
+                                  Pftrace__Record__Role role, uint32_t slot)
+{
+    uint64_t track = track_in(encoder, data);
+    return G_LIKELY(track <= UINT32_MAX) ? track : declare_track(encoder, node, data, role, slot);
+}
+
+#endif

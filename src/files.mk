@@ -1,0 +1,16 @@
+include_HEADERS = src/include/simtrack.h
+simtrackinclude_HEADERS = src/include/simtrack/backend.h src/include/simtrack/reader.h
+detailinclude_HEADERS = src/include/simtrack/detail/args.h src/include/simtrack/detail/disabled.h \
+	src/include/simtrack/detail/gates.h
+
+libinternal_la_SOURCES += src/core/args.c src/core/backends.c src/core/bandwidth.c src/core/blocks.c \
+	src/core/clocks.c src/core/config.c src/core/config.h src/core/cuts.c src/core/endings.c \
+	src/core/errors.c src/core/errors.h src/core/events.h src/core/filter.c src/core/filter.h \
+	src/core/flags.c src/core/flags.h src/core/gates.c src/core/labels.c src/core/labels.h src/core/lanes.c \
+	src/core/log.c src/core/mistakes.c src/core/monitors.c src/core/node.h src/core/object_table.c \
+	src/core/objects.c src/core/objects.h src/core/occupancy.c src/core/options.c src/core/options.h \
+	src/core/partitions.c src/core/paths.c src/core/paths.h src/core/registry.c src/core/registry.h \
+	src/core/spans.c src/core/structure.c src/core/timers.c src/core/tracker.c src/core/tracker.h \
+	src/core/tree.c src/core/units.c src/core/units.h src/core/words.c src/core/words.h
+libinternal_la_SOURCES += src/output/console.c src/output/console.h src/output/file.c src/output/file.h \
+	src/output/writer.c src/output/writer.h
