@@ -14,3 +14,4 @@ libinternal_la_SOURCES += src/core/args.c src/core/backends.c src/core/bandwidth
 	src/core/tree.c src/core/units.c src/core/units.h src/core/words.c src/core/words.h
 libinternal_la_SOURCES += src/output/console.c src/output/console.h src/output/file.c src/output/file.h \
 	src/output/writer.c src/output/writer.h
+simtrack_SOURCES += src/command/command.h src/command/common.c src/command/main.c

@@ -7,12 +7,41 @@
 #define CRC_POLYNOMIAL 0xedb88320U
 #define LONGEST_VARINT 10
 
-enum { UUID_TAG_AT = 2, UUID_HIGH_AT = 6, UUID_LOW_AT = 17, FIXED_AT = 27, VERSION_AT = 41, CHECKSUM_AT = 45 };
+enum {
+    UUID_TAG_AT = 2,
+    UUID_HIGH_AT = 6,
+    UUID_LOW_AT = 17,
+    FIXED_AT = 27,
+    VERSION_AT = 41,
+    CHECKSUM_AT = 45
+};
 
-/* A packet with a trace_uuid and a frame. The empty field after it keeps Perfetto from seeing a pprof file. */
-static const uint8_t blank_signature[SIGNATURE_SIZE] = {
-    0x0a, 47, 0xca, 0x05, 22, 0x08, [UUID_LOW_AT - 1] = 0x10, [FIXED_AT] = 0xfa, 0x7f, 19, 0xa2, 0x01, 16,
-    's',  'i', 'm', 't', 'r', 'a', 'c', 'k', [CHECKSUM_AT + 4] = 0xc2, 0x3e, 0x00};
+/* A packet with a trace_uuid and a frame. The empty field after it keeps Perfetto from seeing a pprof file.
+ */
+static const uint8_t blank_signature[SIGNATURE_SIZE] = {0x0a,
+                                                        47,
+                                                        0xca,
+                                                        0x05,
+                                                        22,
+                                                        0x08,
+                                                        [UUID_LOW_AT - 1] = 0x10,
+                                                        [FIXED_AT] = 0xfa,
+                                                        0x7f,
+                                                        19,
+                                                        0xa2,
+                                                        0x01,
+                                                        16,
+                                                        's',
+                                                        'i',
+                                                        'm',
+                                                        't',
+                                                        'r',
+                                                        'a',
+                                                        'c',
+                                                        'k',
+                                                        [CHECKSUM_AT + 4] = 0xc2,
+                                                        0x3e,
+                                                        0x00};
 static const uint8_t unknown_tag[] = {0xf2, 0x7f};
 
 /* A packet with a frame of seven words. */

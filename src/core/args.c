@@ -36,7 +36,8 @@ void *args_copy(size_t offset, const simtrack_arg *args, size_t count)
 {
     size_t size = offset + count * sizeof *args;
     for (size_t i = 0; i < count; i++)
-        size += strlen(args[i].name) + 1 + (args[i].type == SIMTRACK_ARG_STRING ? strlen(args[i].as.string) + 1 : 0);
+        size += strlen(args[i].name) + 1 +
+                (args[i].type == SIMTRACK_ARG_STRING ? strlen(args[i].as.string) + 1 : 0);
     char *block = g_malloc(size);
     simtrack_arg *copies = (simtrack_arg *)(void *)(block + offset);
     char *text = (char *)(copies + count);

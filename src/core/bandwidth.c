@@ -11,8 +11,9 @@ static void open_window(struct node *monitor)
     state->window_start = now - now % state->window;
     state->window_bytes = 0;
     state->window_is_open = true;
-    timer_add(monitor->partition,
-              (struct timer){.tick = state->window_start + state->window, .kind = TIMER_WINDOW, .node = monitor});
+    timer_add(
+        monitor->partition,
+        (struct timer){.tick = state->window_start + state->window, .kind = TIMER_WINDOW, .node = monitor});
 }
 
 void bandwidth_attach(struct node *entity)

@@ -22,7 +22,7 @@ static void tell_all(struct node *entity, bool blocking)
 {
     simtrack_tracker *partition = entity->partition;
     struct sink *sink;
-    FOR_EACH_SINK(sink, partition, partition->recording & partition->tracing)
+    FOR_EACH_SINK (sink, partition, partition->recording & partition->tracing)
         tell(sink, entity, blocking);
 }
 

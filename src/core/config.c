@@ -183,8 +183,8 @@ static bool resolve_file(const struct config *config, const simtrack_options *op
     if (!pattern)
         return true;
     backend->file = expand_path(pattern);
-    bool is_device = g_file_test(backend->file, G_FILE_TEST_EXISTS) &&
-                     !g_file_test(backend->file, G_FILE_TEST_IS_REGULAR);
+    bool is_device =
+        g_file_test(backend->file, G_FILE_TEST_EXISTS) && !g_file_test(backend->file, G_FILE_TEST_IS_REGULAR);
     if (!strcmp(backend->file, "-"))
         return true;
     if (config->output_dir && !is_device) {
@@ -220,7 +220,8 @@ static gboolean describe_value(gpointer name, gpointer value, gpointer data)
     const char *text = value;
     if (!strcmp(name, "file"))
         return false;
-    g_autofree char *quoted = strpbrk(text, " \t\n\"'\\$^*?()[]{}|&;<>#~`!") ? g_shell_quote(text) : g_strdup(text);
+    g_autofree char *quoted =
+        strpbrk(text, " \t\n\"'\\$^*?()[]{}|&;<>#~`!") ? g_shell_quote(text) : g_strdup(text);
     g_string_append_printf(description->text, " --%s-%s%s%s", description->backend, (const char *)name,
                            *text ? " " : "", quoted);
     return false;
@@ -242,8 +243,8 @@ static char *describe(const struct config *config, const struct backend_config *
         g_string_append_printf(description.text, " --monitor-window-ticks %" PRIu64, config->monitor_window);
     if (config->monitor_filter) {
         description.backend = "monitor";
-        describe_value((gpointer) "filter-regex", (gpointer)g_regex_get_pattern(config->monitor_filter->regex),
-                       &description);
+        describe_value((gpointer) "filter-regex",
+                       (gpointer)g_regex_get_pattern(config->monitor_filter->regex), &description);
     }
     return g_string_free(description.text, false);
 }

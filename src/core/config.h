@@ -11,9 +11,9 @@ struct backend_config {
     struct offer offer;
     bool on;
     char *file, *settings;
-    simtrack_level level;          /* as given */
+    simtrack_level level;           /* as given */
     simtrack_level unmatched_level; /* for a node that no filter matches */
-    GPtrArray *filters;            /* owned, in the order they are searched */
+    GPtrArray *filters;             /* owned, in the order they are searched */
     uint64_t from, until;
     GTree *values; /* option name to its last value, for all but `filter` */
 
@@ -23,7 +23,7 @@ struct backend_config {
 };
 
 struct config {
-    GPtrArray *backends; /* those that are on, tracing ones first */
+    GPtrArray *backends;  /* those that are on, tracing ones first */
     char **backend_names; /* of all that options could have named */
     simtrack_time_unit time_unit;
     bool has_time_unit, saw_off, strict, leaves_signals;

@@ -107,7 +107,7 @@ static void stop_for_window(struct sink *sink, const GPtrArray *nodes)
 void cuts_apply_windows(simtrack_tracker *partition)
 {
     struct sink *sink;
-    FOR_EACH_SINK(sink, partition, all_sinks(partition->run)) {
+    FOR_EACH_SINK (sink, partition, all_sinks(partition->run)) {
         bool is_recording = partition->recording & sink->bit;
         if (is_recording == should_record(sink))
             continue;
@@ -125,7 +125,7 @@ void cuts_apply_requests(simtrack_tracker *partition)
     if (!due && !partition->interrupted)
         return;
     struct sink *sink;
-    FOR_EACH_SINK(sink, partition, due) {
+    FOR_EACH_SINK (sink, partition, due) {
         stop(sink, (simtrack_cut){.reason = SIMTRACK_CUT_REQUEST}, partition->nodes);
         start(sink, (simtrack_cut){.reason = SIMTRACK_CUT_REQUEST});
     }
@@ -137,7 +137,8 @@ void cuts_apply_requests(simtrack_tracker *partition)
 void cut_node(struct node *node, struct sink *sink, simtrack_level level)
 {
     bool starting = level == SIMTRACK_LEVEL_TRACE;
-    simtrack_cut cut = {.reason = SIMTRACK_CUT_FILTER, .node = &node->info, .data = sink_word(sink, &node->words)};
+    simtrack_cut cut = {
+        .reason = SIMTRACK_CUT_FILTER, .node = &node->info, .data = sink_word(sink, &node->words)};
     sink_lock(sink);
     sink_declare(sink, node);
     mark(sink, cut, starting ? SIMTRACK_CUT_STARTING : SIMTRACK_CUT_STOPPING);
@@ -160,7 +161,7 @@ static simtrack_cut partition_cut(const struct node *root, uint32_t index)
 void cut_subtree_out(struct node *root, const GPtrArray *nodes, uint32_t new_index)
 {
     struct sink *sink;
-    FOR_EACH_SINK(sink, root->partition, root->partition->recording) {
+    FOR_EACH_SINK (sink, root->partition, root->partition->recording) {
         sink_declare(sink, root);
         stop(sink, partition_cut(root, new_index), nodes);
     }
@@ -170,7 +171,7 @@ void cut_subtree_in(simtrack_tracker *partition)
 {
     g_autoptr(GPtrArray) nothing = g_ptr_array_new();
     struct sink *sink;
-    FOR_EACH_SINK(sink, partition, all_sinks(partition->run)) {
+    FOR_EACH_SINK (sink, partition, all_sinks(partition->run)) {
         if (should_record(sink))
             start(sink, partition_cut(partition->root, partition->index));
         else

@@ -8,7 +8,8 @@
 
 #define SIGNAL_STACK_SIZE (128U << 10)
 
-/* Those that end a process by default. Batch systems use USR1, USR2 and XCPU for a run that is out of time. */
+/* Those that end a process by default. Batch systems use USR1, USR2 and XCPU for a run that is out of time.
+ */
 static const int fatal_signals[] = {SIGABRT, SIGSEGV, SIGBUS,  SIGFPE,  SIGILL,  SIGINT,  SIGTERM, SIGHUP,
                                     SIGQUIT, SIGPIPE, SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU, SIGXFSZ, SIGTRAP};
 

@@ -30,8 +30,10 @@ void block_restate(struct node *entity, struct sink *sink, enum restatement rest
 
 /* lanes.c */
 void lane_init(struct node *lane);
-/* Keeps what is valid of `details`, and tells the sinks of its object. Returns `storage`, or NULL if empty. */
-const simtrack_annotations *lane_annotate(struct node *lane, const simtrack_details *details, simtrack_annotations *storage);
+/* Keeps what is valid of `details`, and tells the sinks of its object. Returns `storage`, or NULL if empty.
+ */
+const simtrack_annotations *lane_annotate(struct node *lane, const simtrack_details *details,
+                                          simtrack_annotations *storage);
 void lane_end_state(struct node *lane);
 simtrack_activity lane_begin(struct node *lane, const simtrack_label *name,
                              const simtrack_annotations *annotations);
@@ -95,7 +97,7 @@ void timers_update_due(simtrack_tracker *partition);
 /* Moves the clock on, through every timer and edge of a window on the way. */
 void time_advance(simtrack_tracker *partition, uint64_t tick);
 /* Reports a tick that is past the limit, or before `earliest`, as a mistake. */
-bool tick_is_valid(const simtrack_tracker *partition, const struct node *node, const char *what, uint64_t tick,
-                   uint64_t earliest);
+bool tick_is_valid(const simtrack_tracker *partition, const struct node *node, const char *what,
+                   uint64_t tick, uint64_t earliest);
 
 #endif

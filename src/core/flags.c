@@ -68,8 +68,9 @@ bool flag_find(const GPtrArray *registry, const char *name, struct flag *flag)
 static void describe(GString *help, const char *prefix, const char *backend,
                      const simtrack_backend_option *option)
 {
-    g_autofree char *usage = g_strdup_printf("--%s%s%s%s %s", prefix, backend, *backend && *option->name ? "-" : "",
-                                             option->name, option->value ? option->value : "");
+    g_autofree char *usage =
+        g_strdup_printf("--%s%s%s%s %s", prefix, backend, *backend && *option->name ? "-" : "", option->name,
+                        option->value ? option->value : "");
     g_string_append_printf(help, "  %-31s %s\n", usage, option->help ? option->help : "");
 }
 

@@ -62,8 +62,9 @@ void node_update_gate(struct node *node)
     for (unsigned i = 0; i < partition->run->backend_count; i++)
         node->gate.level = MAX(node->gate.level, node->levels[i]);
     node->gate.tracing = partition->tracing != 0;
-    node->keeps_state = !node->is_destroyed &&
-                        (node->passes_a_filter || (entity && entity->bandwidth && entity->bandwidth->passes_a_filter));
+    node->keeps_state =
+        !node->is_destroyed &&
+        (node->passes_a_filter || (entity && entity->bandwidth && entity->bandwidth->passes_a_filter));
     node->gate.events |= node->keeps_state || was_keeping;
     bool is_special = node->is_destroyed || (entity && (entity->is_unknown || entity->bandwidth));
     node->fast_kind = node->traced_by == 1 && !is_special ? (uint8_t)FAST_KIND(node->info.kind) : 0;
@@ -77,7 +78,8 @@ GPtrArray *node_names(const struct node *node)
     for (const struct node *above = node; above; above = node_parent(above)) {
         const GPtrArray *aliases = above->info.kind == SIMTRACK_NODE_ENTITY ? above->entity.aliases : NULL;
         for (guint i = 0; aliases && i < aliases->len; i++)
-            g_ptr_array_add(names, g_strconcat(aliases->pdata[i], node->info.path + strlen(above->info.path), NULL));
+            g_ptr_array_add(names,
+                            g_strconcat(aliases->pdata[i], node->info.path + strlen(above->info.path), NULL));
     }
     return names;
 }
@@ -96,7 +98,7 @@ void node_update_levels(struct node *node, bool is_new)
     g_autoptr(GPtrArray) names = NULL;
     struct sink *sink;
     node->passes_a_filter = false;
-    FOR_EACH_SINK(sink, partition, all_sinks(partition->run)) {
+    FOR_EACH_SINK (sink, partition, all_sinks(partition->run)) {
         simtrack_level level = sink->backend->config->unmatched_level;
         if (sink->filters->len) {
             names = names ? names : node_names(node);
@@ -135,7 +137,7 @@ static void start_tracing(struct sink *sink)
 static uint64_t sinks_named(const simtrack_tracker *tracker, const char *backend)
 {
     struct sink *sink;
-    FOR_EACH_SINK(sink, tracker, backend ? tracker->run->model_sinks : 0)
+    FOR_EACH_SINK (sink, tracker, backend ? tracker->run->model_sinks : 0)
         if (!strcmp(sink->ops->name, strcmp(backend, "stdout") ? backend : "text"))
             return sink->bit;
     return backend ? 0 : tracker->run->model_sinks;
@@ -148,7 +150,8 @@ static struct filter *keep_filter(struct run *run, struct filter *filter)
     g_rec_mutex_lock(&run->lock);
     for (guint i = 0; i < run->added_filters->len && !kept; i++) {
         struct filter *other = run->added_filters->pdata[i];
-        if (other->level == filter->level && !strcmp(g_regex_get_pattern(other->regex), g_regex_get_pattern(filter->regex)))
+        if (other->level == filter->level &&
+            !strcmp(g_regex_get_pattern(other->regex), g_regex_get_pattern(filter->regex)))
             kept = other;
     }
     if (kept)
@@ -159,7 +162,8 @@ static struct filter *keep_filter(struct run *run, struct filter *filter)
     return kept;
 }
 
-bool simtrack_filter(simtrack_tracker *tracker, const char *backend, const char *filter, simtrack_error **error)
+bool simtrack_filter(simtrack_tracker *tracker, const char *backend, const char *filter,
+                     simtrack_error **error)
 {
     if (!partition_ready(tracker))
         return true;
@@ -168,7 +172,8 @@ bool simtrack_filter(simtrack_tracker *tracker, const char *backend, const char 
     struct filter *parsed = filter_parse(filter ? filter : "", &problem);
     uint64_t sinks = sinks_named(tracker, backend);
     /* A backend that is merely off is no error: the model must run the same with tracking off. */
-    if (parsed && backend && !sinks && !g_strv_contains((const char *const *)run->config->backend_names, backend))
+    if (parsed && backend && !sinks &&
+        !g_strv_contains((const char *const *)run->config->backend_names, backend))
         fail(&problem, "there is no backend called '%s'", backend);
     if (problem || !sinks) {
         filter_free(parsed);
@@ -176,7 +181,7 @@ bool simtrack_filter(simtrack_tracker *tracker, const char *backend, const char 
     }
     parsed = keep_filter(run, parsed);
     struct sink *sink;
-    FOR_EACH_SINK(sink, tracker, sinks) {
+    FOR_EACH_SINK (sink, tracker, sinks) {
         g_ptr_array_remove(sink->filters, parsed);
         g_ptr_array_insert(sink->filters, 0, parsed);
         if (parsed->level == SIMTRACK_LEVEL_TRACE)

@@ -1,4 +1,5 @@
-/* Interned names, kinds and reasons: one table for a run, and a copy for each partition that needs no lock. */
+/* Interned names, kinds and reasons: one table for a run, and a copy for each partition that needs no lock.
+ */
 #ifndef CORE_LABELS_H
 #define CORE_LABELS_H
 

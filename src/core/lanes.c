@@ -51,7 +51,8 @@ static struct slot *take_slot(struct node *lane)
     return slot;
 }
 
-static inline simtrack_activity occupy(struct slot *slot, const simtrack_label *name, uint64_t now, bool is_plain)
+static inline simtrack_activity occupy(struct slot *slot, const simtrack_label *name, uint64_t now,
+                                       bool is_plain)
 {
     slot->slice.name = name;
     slot->slice.begin = now;
@@ -67,7 +68,7 @@ simtrack_activity lane_begin(struct node *lane, const simtrack_label *name,
     slot->slice.annotations = annotations_copy(annotations);
     occupy(slot, label_keep(name), lane->partition->now, name->id && !annotations);
     struct sink *sink;
-    FOR_EACH_SINK(sink, lane->partition, node_sinks(lane))
+    FOR_EACH_SINK (sink, lane->partition, node_sinks(lane))
         SINK_EVENT(sink, begin, lane, &slot->slice, sink_word(sink, &slot->words));
     return slot->handle;
 }
@@ -80,10 +81,11 @@ static void tell_of_end(struct sink *sink, struct node *lane, struct slot *slot,
     SINK_EVENT(sink, end, lane, &slice, sink_word(sink, &slot->words));
 }
 
-static void vacate(struct node *lane, struct slot *slot, uint64_t sinks, const simtrack_annotations *annotations)
+static void vacate(struct node *lane, struct slot *slot, uint64_t sinks,
+                   const simtrack_annotations *annotations)
 {
     struct sink *sink;
-    FOR_EACH_SINK(sink, lane->partition, sinks)
+    FOR_EACH_SINK (sink, lane->partition, sinks)
         tell_of_end(sink, lane, slot, annotations);
     if (!slot->is_plain) {
         label_drop(slot->slice.name);
@@ -147,10 +149,11 @@ const simtrack_annotations *lane_annotate(struct node *lane, const simtrack_deta
         storage->args = details->args;
         storage->arg_count = details->arg_count;
     }
-    struct object *object = details->object ? object_acquire(lane, details->object, "an activity tied to") : NULL;
+    struct object *object =
+        details->object ? object_acquire(lane, details->object, "an activity tied to") : NULL;
     if (object) {
         struct sink *sink;
-        FOR_EACH_SINK(sink, lane->partition, node_sinks(lane))
+        FOR_EACH_SINK (sink, lane->partition, node_sinks(lane))
             sink_introduce(sink, object);
         storage->object = object->info.id;
         storage->object_sequence = object->info.sequence;
@@ -174,8 +177,8 @@ static inline simtrack_activity begin_quickly(struct node *lane, const simtrack_
     const simtrack_tracker *partition = lane->partition;
     struct slot *slot = &lane->lane.first;
     simtrack_activity activity = occupy(slot, name, partition->now, true);
-    partition->fast.begin(partition->fast.stream, &lane->info, &lane->words.first, partition->now, &slot->slice,
-                          &slot->words.first);
+    partition->fast.begin(partition->fast.stream, &lane->info, &lane->words.first, partition->now,
+                          &slot->slice, &slot->words.first);
     return activity;
 }
 
@@ -223,11 +226,13 @@ void(simtrack_end_with)(simtrack_lane *lane, simtrack_activity activity, const s
     struct slot *slot = find_open(node, activity);
     if (!slot) {
         if (!node->missed_events)
-            mistake(node->partition, node, "an end of an activity that is not open: a second end, or another lane's");
+            mistake(node->partition, node,
+                    "an end of an activity that is not open: a second end, or another lane's");
         return;
     }
     simtrack_annotations annotations = {.args = args, .arg_count = arg_count};
-    vacate(node, slot, node_sinks(node), arg_count && args_are_valid(node, args, arg_count) ? &annotations : NULL);
+    vacate(node, slot, node_sinks(node),
+           arg_count && args_are_valid(node, args, arg_count) ? &annotations : NULL);
 }
 
 void(simtrack_end)(simtrack_lane *lane, simtrack_activity activity)
@@ -260,7 +265,7 @@ void(simtrack_state)(simtrack_lane *lane, const char *name)
 void group_announce(struct node *entity, uint64_t group, const char *name)
 {
     struct sink *sink;
-    FOR_EACH_SINK(sink, entity->partition, node_sinks(entity))
+    FOR_EACH_SINK (sink, entity->partition, node_sinks(entity))
         SINK_EVENT(sink, group, entity, group, name);
 }
 

@@ -18,7 +18,7 @@ static void deliver(struct node *entity, simtrack_level level, const char *text)
         text = shortened = g_strndup(text, SIMTRACK_MAX_MESSAGE);
     }
     struct sink *sink;
-    FOR_EACH_SINK(sink, entity->partition, entity->partition->recording) {
+    FOR_EACH_SINK (sink, entity->partition, entity->partition->recording) {
         if (entity->levels[sink->index] >= level) {
             sink_declare(sink, entity);
             SINK_EVENT(sink, log, entity, level, text);

@@ -30,8 +30,9 @@ bool mistakes_report(const struct run *run, GError **error)
     uint64_t count = run->mistakes;
     if (!count)
         return true;
-    g_autofree char *text = g_strdup_printf("the model made %" PRIu64 " mistake%s in its calls, which %s ignored",
-                                            count, count == 1 ? "" : "s", count == 1 ? "was" : "were");
+    g_autofree char *text =
+        g_strdup_printf("the model made %" PRIu64 " mistake%s in its calls, which %s ignored", count,
+                        count == 1 ? "" : "s", count == 1 ? "was" : "were");
     console_report("%s", text);
     return !run->config->strict || fail(error, "--strict: %s", text);
 }

@@ -18,7 +18,7 @@ void monitor_set(struct node *monitor, double value, uint64_t since)
     if (since < now && !monitor->monitor.window)
         monitor->monitor.window = now - since;
     struct sink *sink;
-    FOR_EACH_SINK(sink, monitor->partition, monitor->traced_by)
+    FOR_EACH_SINK (sink, monitor->partition, monitor->traced_by)
         tell(sink, monitor, since);
 }
 
@@ -40,7 +40,8 @@ static __attribute__((noinline)) void set_slowly(struct node *monitor, double va
 void(simtrack_value)(simtrack_monitor *monitor, double value)
 {
     struct node *node = (struct node *)monitor;
-    if (G_UNLIKELY(!node || node->fast_kind != FAST_KIND(SIMTRACK_NODE_MONITOR) || !node->partition->fast.value)) {
+    if (G_UNLIKELY(!node || node->fast_kind != FAST_KIND(SIMTRACK_NODE_MONITOR) ||
+                   !node->partition->fast.value)) {
         set_slowly(node, value);
         return;
     }

@@ -76,7 +76,7 @@ struct node {
     uint32_t life; /* counts its destructions */
     uint8_t depth;
     bool passes_a_filter; /* at trace level, for some sink */
-    uint8_t ceiling; /* a replay's cap on its level; state is kept all the same */
+    uint8_t ceiling;      /* a replay's cap on its level; state is kept all the same */
 };
 
 #define FAST_KIND(kind) ((kind) + 1)

@@ -66,7 +66,8 @@ struct object *object_allocate(simtrack_tracker *partition)
         struct run *run = partition->run;
         GPtrArray *spare = run->objects->spare_batches;
         g_rec_mutex_lock(&run->lock);
-        partition->free_objects = spare->len ? g_ptr_array_steal_index(spare, spare->len - 1) : add_block(run->objects);
+        partition->free_objects =
+            spare->len ? g_ptr_array_steal_index(spare, spare->len - 1) : add_block(run->objects);
         g_rec_mutex_unlock(&run->lock);
         if (!partition->free_objects)
             return NULL;
@@ -107,8 +108,10 @@ struct object *object_find(const struct run *run, simtrack_object handle)
     uint32_t index = (uint32_t)handle, generation = (uint32_t)(handle >> 32);
     if (index / BLOCK_SIZE >= MAX_BLOCKS || generation % 2 == 0)
         return NULL;
-    struct object *block = atomic_load_explicit(&run->objects->blocks[index / BLOCK_SIZE], memory_order_acquire);
-    if (!block || atomic_load_explicit(&block[index % BLOCK_SIZE].generation, memory_order_relaxed) != generation)
+    struct object *block =
+        atomic_load_explicit(&run->objects->blocks[index / BLOCK_SIZE], memory_order_acquire);
+    if (!block ||
+        atomic_load_explicit(&block[index % BLOCK_SIZE].generation, memory_order_relaxed) != generation)
         return NULL;
     return &block[index % BLOCK_SIZE];
 }

@@ -53,7 +53,7 @@ struct object *object_acquire(struct node *node, simtrack_object handle, const c
 void object_let_go(simtrack_tracker *partition, struct object *object)
 {
     struct sink *sink;
-    FOR_EACH_SINK(sink, partition, object->ever_known_to) {
+    FOR_EACH_SINK (sink, partition, object->ever_known_to) {
         simtrack_data *data = sink_word(sink, &object->words);
         if (data->word)
             SINK_CALL(sink, object_release, &object->info, data);
@@ -84,7 +84,7 @@ void sink_introduce_anew(struct sink *sink, struct object *object)
 {
     simtrack_tracker *partition = sink->partition;
     struct sink *other;
-    FOR_EACH_SINK(other, partition, object->known_to)
+    FOR_EACH_SINK (other, partition, object->known_to)
         if (object->era < other->started_era)
             object->known_to &= ~other->bit;
     object->era = partition->era;
@@ -130,7 +130,7 @@ simtrack_object object_create(struct node *creator, simtrack_tracker *partition,
     if (origin)
         object->last_use = *origin;
     else
-        FOR_EACH_SINK(sink, partition, node_sinks(creator))
+        FOR_EACH_SINK (sink, partition, node_sinks(creator))
             announce(sink, object, &fresh);
     return (uint64_t)atomic_load_explicit(&object->generation, RELAXED) << 32 | object->index;
 }
@@ -154,14 +154,16 @@ simtrack_object(simtrack_object_new)(simtrack_entity *creator, const char *kind,
     struct node *node = (struct node *)creator;
     if (!takes_objects(node))
         return SIMTRACK_NO_OBJECT;
-    return create_for_model(node, kind, &(simtrack_object_info){.bytes = bytes, .created = node->partition->now});
+    return create_for_model(node, kind,
+                            &(simtrack_object_info){.bytes = bytes, .created = node->partition->now});
 }
 
 simtrack_object(simtrack_object_new_at)(simtrack_entity *creator, const char *kind, uint64_t bytes,
                                         uint64_t tick)
 {
     struct node *node = (struct node *)creator;
-    if (!takes_objects(node) || !tick_is_valid(node->partition, node, "an object made", tick, node->partition->now))
+    if (!takes_objects(node) ||
+        !tick_is_valid(node->partition, node, "an object made", tick, node->partition->now))
         return SIMTRACK_NO_OBJECT;
     return create_for_model(node, kind, &(simtrack_object_info){.bytes = bytes, .created = tick});
 }
@@ -177,8 +179,9 @@ simtrack_object(simtrack_object_new_child)(simtrack_entity *creator, const char 
     if (parent && !found)
         mistake(node->partition, node, "a child of a stale object; it is made with no parent");
     return create_for_model(node, kind,
-                            &(simtrack_object_info){
-                                .bytes = bytes, .created = node->partition->now, .parent = found ? found->info.id : 0});
+                            &(simtrack_object_info){.bytes = bytes,
+                                                    .created = node->partition->now,
+                                                    .parent = found ? found->info.id : 0});
 }
 
 simtrack_object(simtrack_object_import)(simtrack_entity *entity, const char *kind, uint64_t bytes,
@@ -230,13 +233,14 @@ void(simtrack_object_arg)(simtrack_entity *entity, simtrack_object object, simtr
         return;
     simtrack_tracker *partition = node->partition;
     struct sink *sink;
-    FOR_EACH_SINK(sink, partition, followers(partition, found)) {
+    FOR_EACH_SINK (sink, partition, followers(partition, found)) {
         sink_introduce(sink, found);
         sink_declare(sink, node);
     }
     if (set_arg(found, &arg))
-        FOR_EACH_SINK(sink, partition, followers(partition, found))
-            SINK_CALL(sink, object_arg, &found->info, sink_word(sink, &found->words), partition->now, &node->info, &arg);
+        FOR_EACH_SINK (sink, partition, followers(partition, found))
+            SINK_CALL(sink, object_arg, &found->info, sink_word(sink, &found->words), partition->now,
+                      &node->info, &arg);
     else
         mistake(partition, node, "an object has more than %d arguments", SIMTRACK_MAX_ARGS);
     object_release(partition, found);
@@ -252,7 +256,7 @@ void object_end_now(struct node *entity, struct object *object)
     }
     object->life = OBJECT_ENDED;
     struct sink *sink;
-    FOR_EACH_SINK(sink, partition, followers(partition, object) | node_sinks(entity)) {
+    FOR_EACH_SINK (sink, partition, followers(partition, object) | node_sinks(entity)) {
         sink_introduce(sink, object);
         sink_declare(sink, entity);
         SINK_CALL(sink, object_end, &object->info, sink_word(sink, &object->words), partition->now,
@@ -295,7 +299,8 @@ void(simtrack_object_drop)(simtrack_entity *entity, simtrack_object object)
 uint64_t(simtrack_object_export)(simtrack_entity *entity, simtrack_object object)
 {
     struct node *node = (struct node *)entity;
-    const struct object *found = node && node->gate.tracing ? object_find(node->partition->run, object) : NULL;
+    const struct object *found =
+        node && node->gate.tracing ? object_find(node->partition->run, object) : NULL;
     uint64_t token = 0;
     if (found) {
         /* Processes share no counter, but each has its own paths. The low half keeps sampling in step. */

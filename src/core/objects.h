@@ -42,13 +42,14 @@ void objects_for_each(const struct run *run, void (*visit)(struct object *object
 
 /* objects.c */
 /* Makes an object. An `id` of 0 takes the next one. `origin` is NULL unless it is known to be older. */
-simtrack_object object_create(struct node *creator, simtrack_tracker *partition, const simtrack_object_info *info,
-                              const simtrack_origin *origin);
+simtrack_object object_create(struct node *creator, simtrack_tracker *partition,
+                              const simtrack_object_info *info, const simtrack_origin *origin);
 void object_finish(struct node *entity, simtrack_object handle, simtrack_outcome outcome, uint64_t token);
 void object_end_now(struct node *entity, struct object *object);
 
 /* For a call from the model: finds the object and makes it the partition's. If it is stale or has
- * ended, reports a mistake and returns NULL; with a NULL `verb` it is silent, and lets an ended one pass. Every use ends with object_release. */
+ * ended, reports a mistake and returns NULL; with a NULL `verb` it is silent, and lets an ended one pass.
+ * Every use ends with object_release. */
 struct object *object_acquire(struct node *node, simtrack_object handle, const char *verb);
 /* For timers and cuts, which the model's synchronisation does not cover. */
 void object_lock(simtrack_tracker *partition, struct object *object);

@@ -14,7 +14,7 @@ static void emit_occupancy(struct node *entity, int64_t change)
 {
     struct sink *sink;
     entity->has_level = true;
-    FOR_EACH_SINK(sink, entity->partition, node_sinks(entity))
+    FOR_EACH_SINK (sink, entity->partition, node_sinks(entity))
         SINK_EVENT(sink, occupancy, entity, shown_occupancy(&entity->entity), change);
 }
 
@@ -44,8 +44,9 @@ void entity_move(struct node *entity, uint64_t amount, bool entering)
     if (!amount || state->is_unknown || (entering && !has_room(entity, amount)))
         return;
     if (!entering && amount > state->occupancy - state->held) {
-        mistake(entity->partition, entity, "an exit without an enter: %" PRIu64 " out, but %" PRIu64 " inside%s",
-                amount, state->occupancy - state->held, state->held ? " besides its objects" : "");
+        mistake(entity->partition, entity,
+                "an exit without an enter: %" PRIu64 " out, but %" PRIu64 " inside%s", amount,
+                state->occupancy - state->held, state->held ? " besides its objects" : "");
         return;
     }
     state->occupancy = entering ? state->occupancy + amount : state->occupancy - amount;
@@ -118,7 +119,7 @@ static void entity_enter(struct node *entity, struct object *object)
     if (state->bandwidth)
         bandwidth_add(state->bandwidth, object->info.bytes);
     struct sink *sink;
-    FOR_EACH_SINK(sink, entity->partition, node_sinks(entity))
+    FOR_EACH_SINK (sink, entity->partition, node_sinks(entity))
         tell_of_stay(sink, stay, true, shown_occupancy(state));
 }
 
@@ -128,7 +129,7 @@ static inline void vacate(struct stay *stay, uint64_t sinks)
     state->occupancy -= stay->info.amount;
     state->held -= stay->info.amount;
     struct sink *sink;
-    FOR_EACH_SINK(sink, stay->entity->partition, sinks)
+    FOR_EACH_SINK (sink, stay->entity->partition, sinks)
         tell_of_stay(sink, stay, false, shown_occupancy(state));
     struct stay **link = &stay->object->stays;
     while (*link != stay)
@@ -293,8 +294,8 @@ void(simtrack_set_occupancy)(simtrack_entity *entity, uint64_t amount)
     if (amount > MAX_OCCUPANCY)
         mistake(node->partition, node, "an occupancy of %" PRIu64 " is past 2^63; is it negative?", amount);
     else if (amount < state->held)
-        mistake(node->partition, node, "an occupancy of %" PRIu64 ", but objects inside take %" PRIu64, amount,
-                state->held);
+        mistake(node->partition, node, "an occupancy of %" PRIu64 ", but objects inside take %" PRIu64,
+                amount, state->held);
     else if (state->is_unknown)
         entity_state_occupancy(node, amount);
     else if (amount > state->occupancy)
@@ -330,7 +331,8 @@ static bool schedule(struct node *entity, simtrack_object handle, uint64_t tick,
     struct object *object = handle ? object_acquire(entity, handle, "a stay of") : NULL;
     if (handle && !object)
         return false;
-    struct timer timer = {.tick = tick, .kind = entering ? TIMER_ENTER : TIMER_EXIT, .node = entity, .object = object};
+    struct timer timer = {
+        .tick = tick, .kind = entering ? TIMER_ENTER : TIMER_EXIT, .node = entity, .object = object};
     if (tick == partition->now)
         entity_pass(entity, object, entering);
     else

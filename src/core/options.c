@@ -195,8 +195,9 @@ static char **split_arguments(const simtrack_options *options, int *argc, char *
             argv[kept++] = argv[i++];
             continue;
         }
-        g_autofree char *option = *argv[i] == '@' ? g_strdup(argv[i])
-                                                  : g_strconcat("--", argv[i] + 2 + strlen(options->prefix), NULL);
+        g_autofree char *option = *argv[i] == '@'
+                                      ? g_strdup(argv[i])
+                                      : g_strconcat("--", argv[i] + 2 + strlen(options->prefix), NULL);
         g_strv_builder_add_many(ours, option, count > 1 ? argv[i + 1] : NULL, NULL);
         i += count;
     }

@@ -9,7 +9,7 @@ enum option_source { SOURCE_PROGRAM, SOURCE_ENVIRONMENT, SOURCE_COMMAND_LINE, SO
 struct simtrack_options {
     GPtrArray *registry;
     GPtrArray *word_lists[SOURCE_COUNT]; /* of char **; the environment's is read at the last moment */
-    GHashTable *files; /* each @FILE's words: it is walked twice, and may be a pipe */
+    GHashTable *files;                   /* each @FILE's words: it is walked twice, and may be a pipe */
     bool ignores_environment;
     char *prefix, *help;
     GError *error;

@@ -36,7 +36,8 @@ bool partition_settle(simtrack_tracker *partition)
 static simtrack_tracker *allocate(struct run *run)
 {
     /* Aligned, so that two threads' clocks never share a cache line. */
-    simtrack_tracker *partition = g_aligned_alloc0(1, (sizeof *partition / CACHE_LINE + 1) * CACHE_LINE, CACHE_LINE);
+    simtrack_tracker *partition =
+        g_aligned_alloc0(1, (sizeof *partition / CACHE_LINE + 1) * CACHE_LINE, CACHE_LINE);
     partition->run = run;
     partition->sinks = g_new0(struct sink, run->backend_count);
     partition->nodes = g_ptr_array_new();
@@ -57,7 +58,8 @@ static void open_sinks(simtrack_tracker *partition, simtrack_tracker *parent)
         struct backend *backend = &run->backends[i];
         struct sink *sink = &partition->sinks[i];
         *sink = (struct sink){
-            .info = {partition->index, parent ? parent->index : 0, &partition->root->info, partition->now, request_cut},
+            .info = {partition->index, parent ? parent->index : 0, &partition->root->info, partition->now,
+                     request_cut},
             .ops = backend->ops,
             .stream = backend->self,
             .backend = backend,
@@ -67,7 +69,8 @@ static void open_sinks(simtrack_tracker *partition, simtrack_tracker *parent)
             .filters = g_ptr_array_new(),
             .declared = g_byte_array_new(),
         };
-        g_ptr_array_extend(sink->filters, parent ? parent->sinks[i].filters : backend->config->filters, NULL, NULL);
+        g_ptr_array_extend(sink->filters, parent ? parent->sinks[i].filters : backend->config->filters, NULL,
+                           NULL);
         if (parent && !backend->ops->stream_open)
             sink->lock = parent->sinks[i].lock = &backend->lock;
         if (backend_config_traces(backend->config))
@@ -92,7 +95,7 @@ simtrack_tracker *partition_new_main(struct run *run)
     node_update_levels(partition->root, true);
     cuts_apply_windows(partition);
     struct sink *sink;
-    FOR_EACH_SINK(sink, partition, partition->recording)
+    FOR_EACH_SINK (sink, partition, partition->recording)
         sink_declare(sink, partition->root);
     partition_refresh(partition);
     return partition;
@@ -207,7 +210,7 @@ void partition_free(simtrack_tracker *partition)
 void *simtrack_backend_stream(simtrack_tracker *tracker, const char *name)
 {
     struct sink *sink;
-    FOR_EACH_SINK(sink, tracker, tracker && name ? tracker->run->model_sinks : 0)
+    FOR_EACH_SINK (sink, tracker, tracker && name ? tracker->run->model_sinks : 0)
         if (!strcmp(sink->ops->name, name))
             return sink->stream;
     return NULL;

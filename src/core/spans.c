@@ -59,14 +59,15 @@ void lane_span(struct node *lane, simtrack_slice slice, uint64_t end)
     struct span span = {lane, reserve_slot(lane, slice.begin, end), slice, end, node_sinks(lane)};
     span.slice.slot = span.slot->slice.slot;
     struct sink *sink;
-    FOR_EACH_SINK(sink, partition, lane->traced_by)
+    FOR_EACH_SINK (sink, partition, lane->traced_by)
         send(&span, sink, sink->backend->config->from);
     if (end <= partition->now)
         return;
     span.slice.name = label_keep(slice.name);
     span.slice.annotations = annotations_copy(slice.annotations);
-    timer_add(partition,
-              (struct timer){.tick = end, .kind = TIMER_SPAN, .node = lane, .span = g_memdup2(&span, sizeof span)});
+    timer_add(
+        partition,
+        (struct timer){.tick = end, .kind = TIMER_SPAN, .node = lane, .span = g_memdup2(&span, sizeof span)});
 }
 
 void span_restate(struct span *span, struct sink *sink, bool again)
@@ -90,7 +91,7 @@ void lane_instant(struct node *lane, const simtrack_label *name, const simtrack_
     struct slot *slot = reserve_slot(lane, now, now);
     simtrack_slice slice = {name, annotations, now, slot->slice.slot, false};
     struct sink *sink;
-    FOR_EACH_SINK(sink, lane->partition, node_sinks(lane))
+    FOR_EACH_SINK (sink, lane->partition, node_sinks(lane))
         SINK_EVENT(sink, instant, lane, &slice, sink_word(sink, &slot->words));
 }
 
@@ -98,13 +99,15 @@ void(simtrack_span_with)(simtrack_lane *lane, const char *name, uint64_t begin, 
                          const simtrack_details *details)
 {
     struct node *node = (struct node *)lane;
-    if (!node_accepts(node, SIMTRACK_NODE_LANE) || !tick_is_valid(node->partition, node, "a span's end", end, begin))
+    if (!node_accepts(node, SIMTRACK_NODE_LANE) ||
+        !tick_is_valid(node->partition, node, "a span's end", end, begin))
         return;
     simtrack_label scratch;
     simtrack_annotations storage;
     const simtrack_label *label = label_for_text(node, "a span's name", name, &scratch);
     if (label)
-        lane_span(node, (simtrack_slice){label, lane_annotate(node, details, &storage), begin, 0, false}, end);
+        lane_span(node, (simtrack_slice){label, lane_annotate(node, details, &storage), begin, 0, false},
+                  end);
 }
 
 void(simtrack_span)(simtrack_lane *lane, const char *name, uint64_t begin, uint64_t end)

@@ -46,7 +46,8 @@ void sink_restate_connections(struct sink *sink, struct node *node)
 void simtrack_connect(simtrack_entity *from, simtrack_entity *to)
 {
     struct node *node = (struct node *)from, *other = (struct node *)to;
-    if (!node_usable(node, SIMTRACK_NODE_ENTITY) || !other || !other->partition || !node_can_be_named(node, other))
+    if (!node_usable(node, SIMTRACK_NODE_ENTITY) || !other || !other->partition ||
+        !node_can_be_named(node, other))
         return;
     if (!node->entity.connections)
         node->entity.connections = g_ptr_array_new();
@@ -54,7 +55,7 @@ void simtrack_connect(simtrack_entity *from, simtrack_entity *to)
         return;
     g_ptr_array_add(node->entity.connections, other);
     struct sink *sink;
-    FOR_EACH_SINK(sink, node->partition, node_sinks(node))
+    FOR_EACH_SINK (sink, node->partition, node_sinks(node))
         tell_of_connection(sink, node, other);
 }
 
@@ -77,7 +78,7 @@ void simtrack_capacity(simtrack_entity *entity, uint64_t amount, const char *uni
     state->in_bytes = in_bytes;
     state->has_capacity = true;
     struct sink *sink;
-    FOR_EACH_SINK(sink, node->partition, node_sinks(node))
+    FOR_EACH_SINK (sink, node->partition, node_sinks(node))
         SINK_EVENT(sink, capacity, node, amount, in_bytes);
 }
 
@@ -94,7 +95,7 @@ void simtrack_alias(simtrack_entity *entity, const char *path)
     if (!tree_add_alias(node, path))
         return;
     struct sink *sink;
-    FOR_EACH_SINK(sink, node->partition, node_sinks(node))
+    FOR_EACH_SINK (sink, node->partition, node_sinks(node))
         SINK_EVENT(sink, alias, node, path);
     g_autoptr(GPtrArray) nodes = node_subtree(node);
     for (guint i = 0; i < nodes->len; i++) {
@@ -107,7 +108,8 @@ void simtrack_alias(simtrack_entity *entity, const char *path)
 
 void simtrack_metadata(simtrack_tracker *tracker, const char *key, const char *value)
 {
-    if (!partition_ready(tracker) || !text_is_valid(tracker, NULL, "a metadata key", key, SIMTRACK_MAX_NAME) ||
+    if (!partition_ready(tracker) ||
+        !text_is_valid(tracker, NULL, "a metadata key", key, SIMTRACK_MAX_NAME) ||
         !text_is_valid(tracker, NULL, "a metadata value", value, SIMTRACK_MAX_MESSAGE))
         return;
     GPtrArray *metadata = tracker->metadata;
@@ -119,7 +121,7 @@ void simtrack_metadata(simtrack_tracker *tracker, const char *key, const char *v
     g_ptr_array_insert(metadata, (gint)place, g_strdup(key));
     g_ptr_array_insert(metadata, (gint)place + 1, g_strdup(value));
     struct sink *sink;
-    FOR_EACH_SINK(sink, tracker, tracker->recording)
+    FOR_EACH_SINK (sink, tracker, tracker->recording)
         SINK_CALL(sink, metadata, tracker->now, key, value);
 }
 
@@ -140,17 +142,20 @@ simtrack_monitor *simtrack_monitor_new(simtrack_entity *entity, const char *name
 
 simtrack_entity *simtrack_entity_at(simtrack_entity *base, const char *path)
 {
-    return (simtrack_entity *)node_at((struct node *)base, path, SIMTRACK_NODE_ENTITY, NULL, SIMTRACK_LEVEL_TRACE);
+    return (simtrack_entity *)node_at((struct node *)base, path, SIMTRACK_NODE_ENTITY, NULL,
+                                      SIMTRACK_LEVEL_TRACE);
 }
 
 simtrack_lane *simtrack_lane_at(simtrack_entity *base, const char *path)
 {
-    return (simtrack_lane *)node_at((struct node *)base, path, SIMTRACK_NODE_LANE, NULL, SIMTRACK_LEVEL_TRACE);
+    return (simtrack_lane *)node_at((struct node *)base, path, SIMTRACK_NODE_LANE, NULL,
+                                    SIMTRACK_LEVEL_TRACE);
 }
 
 simtrack_monitor *simtrack_monitor_at(simtrack_entity *base, const char *path, const char *unit)
 {
-    return (simtrack_monitor *)node_at((struct node *)base, path, SIMTRACK_NODE_MONITOR, unit, SIMTRACK_LEVEL_TRACE);
+    return (simtrack_monitor *)node_at((struct node *)base, path, SIMTRACK_NODE_MONITOR, unit,
+                                       SIMTRACK_LEVEL_TRACE);
 }
 
 void simtrack_entity_destroy(simtrack_entity *entity)

@@ -140,14 +140,15 @@ void time_advance(simtrack_tracker *partition, uint64_t tick)
     timers_update_due(partition);
 }
 
-bool tick_is_valid(const simtrack_tracker *partition, const struct node *node, const char *what, uint64_t tick,
-                   uint64_t earliest)
+bool tick_is_valid(const simtrack_tracker *partition, const struct node *node, const char *what,
+                   uint64_t tick, uint64_t earliest)
 {
     if (tick < earliest)
-        mistake(partition, node, "%s at tick %" PRIu64 " goes back before tick %" PRIu64, what, tick, earliest);
+        mistake(partition, node, "%s at tick %" PRIu64 " goes back before tick %" PRIu64, what, tick,
+                earliest);
     else if (tick > partition->run->max_tick)
-        mistake(partition, node, "%s at tick %" PRIu64 " is past the limit of %" PRIu64 " ticks of %s", what, tick,
-                partition->run->max_tick, partition->run->config->time_unit.text);
+        mistake(partition, node, "%s at tick %" PRIu64 " is past the limit of %" PRIu64 " ticks of %s", what,
+                tick, partition->run->max_tick, partition->run->config->time_unit.text);
     else
         return true;
     return false;

@@ -73,7 +73,7 @@ static bool ask_streams(simtrack_tracker *tracker, bool dumping, simtrack_error 
 {
     GError *problem = NULL;
     struct sink *sink;
-    FOR_EACH_SINK(sink, tracker, partition_ready(tracker) ? all_sinks(tracker->run) : 0) {
+    FOR_EACH_SINK (sink, tracker, partition_ready(tracker) ? all_sinks(tracker->run) : 0) {
         bool (*ask)(void *) = dumping ? sink->ops->dump : sink->ops->flush;
         sink_lock(sink);
         if (ask && !ask(sink->stream))
@@ -127,7 +127,7 @@ static void close_streams(struct run *run)
     for (guint i = run->partitions->len; i--;) {
         simtrack_tracker *partition = run->partitions->pdata[i];
         struct sink *sink;
-        FOR_EACH_SINK(sink, partition, all_sinks(run))
+        FOR_EACH_SINK (sink, partition, all_sinks(run))
             SINK_CALL(sink, stream_close, partition->now);
     }
 }

@@ -64,7 +64,7 @@ struct simtrack_tracker {
     struct sink *sinks;
     uint64_t recording; /* a bit per sink */
     uint64_t cut_requests;
-    uint64_t era; /* counts cuts */
+    uint64_t era;     /* counts cuts */
     uint64_t tracing; /* a bit per sink that follows objects and blocks */
     bool paused;
     bool interrupted; /* an urgent cut is due, or this is a forked child */

@@ -115,7 +115,8 @@ static struct node *add_node(simtrack_tracker *partition, struct node *parent, s
         .path = path,
         .unit = g_string_chunk_insert_const(tree->strings, info.unit),
     };
-    node->levels = (uint8_t *)g_string_chunk_insert_len(tree->strings, no_levels, partition->run->backend_count);
+    node->levels =
+        (uint8_t *)g_string_chunk_insert_len(tree->strings, no_levels, partition->run->backend_count);
     node->partition = partition;
     node->gate.events = true;
     if (parent) {
@@ -136,7 +137,7 @@ static void bring_to_life(struct node *node, simtrack_level ceiling)
     node->ceiling = (uint8_t)ceiling;
     node_update_levels(node, true);
     struct sink *sink;
-    FOR_EACH_SINK(sink, node->partition, node_sinks(node))
+    FOR_EACH_SINK (sink, node->partition, node_sinks(node))
         sink_declare_anew(sink, node);
     if (node->info.kind == SIMTRACK_NODE_ENTITY && node->info.parent)
         bandwidth_attach(node);
@@ -156,7 +157,8 @@ static bool can_continue(const struct node *node, const struct node *parent, con
 }
 
 /* The run is locked. Adds "#2" and so on to `name` and `path` until the path is free, or can be continued. */
-static struct node *make_unique(struct node *parent, const simtrack_node *wanted, GString *name, GString *path)
+static struct node *make_unique(struct node *parent, const simtrack_node *wanted, GString *name,
+                                GString *path)
 {
     GHashTable *by_path = parent->partition->run->tree->by_path;
     struct node *first = g_hash_table_lookup(by_path, path->str), *found = first;
@@ -216,7 +218,8 @@ static struct node *create(struct node *parent, simtrack_node wanted, simtrack_l
 
 struct node *node_new(struct node *parent, const char *name, simtrack_node_kind kind, const char *unit)
 {
-    return create(parent, (simtrack_node){.kind = kind, .name = name, .unit = unit ? unit : ""}, SIMTRACK_LEVEL_TRACE);
+    return create(parent, (simtrack_node){.kind = kind, .name = name, .unit = unit ? unit : ""},
+                  SIMTRACK_LEVEL_TRACE);
 }
 
 static struct node *look_up(const struct node *base, bool by_alias, const char *key)
@@ -248,9 +251,8 @@ struct node *node_at(struct node *base, const char *path, simtrack_node_kind kin
     struct node *node = base;
     for (const char *rest = *path ? path : NULL; rest && node->partition;) {
         rest = path_next(rest, name);
-        simtrack_node wanted = {.kind = rest ? SIMTRACK_NODE_ENTITY : kind,
-                                .name = name->str,
-                                .unit = unit && !rest ? unit : ""};
+        simtrack_node wanted = {
+            .kind = rest ? SIMTRACK_NODE_ENTITY : kind, .name = name->str, .unit = unit && !rest ? unit : ""};
         struct node *child = find_child(node, name->str);
         node = child ? child : create(node, wanted, rest ? SIMTRACK_LEVEL_TRACE : ceiling);
     }
@@ -288,7 +290,8 @@ GPtrArray *node_subtree(struct node *node)
     GPtrArray *nodes = g_ptr_array_new();
     g_ptr_array_add(nodes, node);
     for (guint i = 0; i < nodes->len; i++)
-        for (struct node *child = ((struct node *)nodes->pdata[i])->last_child; child; child = child->previous_sibling)
+        for (struct node *child = ((struct node *)nodes->pdata[i])->last_child; child;
+             child = child->previous_sibling)
             if (child->partition == node->partition)
                 g_ptr_array_add(nodes, child);
     g_ptr_array_sort(nodes, by_creation);
@@ -310,7 +313,7 @@ static void destroy_alone(struct node *node)
         node->monitor.value = 0;
     }
     struct sink *sink;
-    FOR_EACH_SINK(sink, node->partition, node_sinks(node))
+    FOR_EACH_SINK (sink, node->partition, node_sinks(node))
         SINK_CALL(sink, destroy, &node->info, sink_word(sink, &node->words), node->partition->now);
     node->has_level = false;
     node->is_destroyed = true;

@@ -14,7 +14,8 @@
 static int open_without_change(struct output_file *file)
 {
     for (;;) {
-        /* Readable too where that is harmless, since a mapping needs it. A FIFO would never see its reader go. */
+        /* Readable too where that is harmless, since a mapping needs it. A FIFO would never see its reader
+         * go. */
         struct stat status;
         bool exists = !stat(file->path, &status);
         int access = exists && !S_ISREG(status.st_mode) ? O_WRONLY : O_RDWR;

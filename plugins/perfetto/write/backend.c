@@ -20,15 +20,18 @@ void recorder_speak_up(struct recorder *recorder)
     const simtrack_host *host = recorder->host;
     const struct file_context *context = &recorder->context;
     if (context->error && is_first_time(&recorder->told_of_failure))
-        host->warn(host, "cannot write '%s': %s; the run goes on, but its trace ends here", context->error_path,
-                   output_error_text(context->error));
+        host->warn(host, "cannot write '%s': %s; the run goes on, but its trace ends here",
+                   context->error_path, output_error_text(context->error));
     if (recorder->tracks_shown > COMFORTABLE_TRACKS && is_first_time(&recorder->told_of_tracks))
-        host->warn(host, "warning: the trace has more than 10,000 tracks, which the Perfetto UI loads badly; keep "
-                         "one subsystem with --perfetto-filter-regex, here or later in `simtrack convert`");
-    if (recorder->events_shown > COMFORTABLE_EVENTS && !context->error && is_first_time(&recorder->told_of_events))
-        host->warn(host, "warning: the trace has more than 20 million events, which the Perfetto UI loads badly; "
-                         "use --perfetto-rollover, or --perfetto-from and --perfetto-until, here or later in "
-                         "`simtrack convert`");
+        host->warn(host,
+                   "warning: the trace has more than 10,000 tracks, which the Perfetto UI loads badly; keep "
+                   "one subsystem with --perfetto-filter-regex, here or later in `simtrack convert`");
+    if (recorder->events_shown > COMFORTABLE_EVENTS && !context->error &&
+        is_first_time(&recorder->told_of_events))
+        host->warn(host,
+                   "warning: the trace has more than 20 million events, which the Perfetto UI loads badly; "
+                   "use --perfetto-rollover, or --perfetto-from and --perfetto-until, here or later in "
+                   "`simtrack convert`");
 }
 
 static bool check_writes(struct recorder *recorder)
@@ -37,7 +40,8 @@ static bool check_writes(struct recorder *recorder)
     recorder_speak_up(recorder);
     if (context->error)
         recorder->host->fail(recorder->host, "cannot write '%s': %s; %" PRIu64 " events were dropped",
-                             context->error_path, output_error_text(context->error), (uint64_t)context->dropped_events);
+                             context->error_path, output_error_text(context->error),
+                             (uint64_t)context->dropped_events);
     return !context->error;
 }
 

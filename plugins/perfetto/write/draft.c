@@ -50,7 +50,8 @@ void commit_packet(struct encoder *encoder, const Pftrace__TracePacket *packet)
     stream_commit(&encoder->stream, (size_t)(put_packet(start, packet) - start), 0);
 }
 
-void commit_record(struct encoder *encoder, Pftrace__Record *record, Pftrace__Record__Kind kind, uint64_t tick)
+void commit_record(struct encoder *encoder, Pftrace__Record *record, Pftrace__Record__Kind kind,
+                   uint64_t tick)
 {
     SET(*record, kind, kind);
     if (tick != encoder->clock)

@@ -19,7 +19,8 @@ uint8_t *put_args(uint8_t *at, unsigned field, const simtrack_arg *args, size_t 
 
 /* A commit of its own, written by protobuf-c. */
 void commit_packet(struct encoder *encoder, const Pftrace__TracePacket *packet);
-void commit_record(struct encoder *encoder, Pftrace__Record *record, Pftrace__Record__Kind kind, uint64_t tick);
+void commit_record(struct encoder *encoder, Pftrace__Record *record, Pftrace__Record__Kind kind,
+                   uint64_t tick);
 void commit_name(struct encoder *encoder, const simtrack_label *label);
 
 /* Tracks and names are commits of their own, so see to them before a draft starts. */
@@ -66,7 +67,8 @@ ALWAYS_INLINE void draft_open_event(struct draft *draft, Pftrace__TrackEvent__Ty
 }
 
 /* Starts a packet with an event at the call's own tick, and moves the clock there. */
-ALWAYS_INLINE void draft_event(struct draft *draft, uint64_t tick, Pftrace__TrackEvent__Type type, uint64_t track)
+ALWAYS_INLINE void draft_event(struct draft *draft, uint64_t tick, Pftrace__TrackEvent__Type type,
+                               uint64_t track)
 {
     struct encoder *encoder = draft->encoder;
     uint64_t delta = tick - encoder->clock;
@@ -81,7 +83,8 @@ ALWAYS_INLINE void draft_event(struct draft *draft, uint64_t tick, Pftrace__Trac
 }
 
 /* Starts a packet with an event at any tick. It needs draft_stamp. */
-ALWAYS_INLINE void draft_event_at(struct draft *draft, uint64_t stamp, Pftrace__TrackEvent__Type type, uint64_t track)
+ALWAYS_INLINE void draft_event_at(struct draft *draft, uint64_t stamp, Pftrace__TrackEvent__Type type,
+                                  uint64_t track)
 {
     draft->at = draft->packet = open_message(draft->at, TRACE_PACKET);
     draft_number(draft, PACKET_TIMESTAMP, shown_time(draft->encoder, stamp));
@@ -159,7 +162,8 @@ ALWAYS_INLINE size_t put_short_event(struct encoder *encoder, uint8_t *at, uint6
                                      uint64_t tail_size)
 {
     uint64_t event_size = 5 + tail_size, packet_size = 6 + event_size;
-    uint64_t first = encoder->packet_start | packet_size << 8 | (tick - encoder->clock) << 24 | event_size << 56;
+    uint64_t first =
+        encoder->packet_start | packet_size << 8 | (tick - encoder->clock) << 24 | event_size << 56;
     uint64_t two_byte_track = track + (track & 0x3f80) + 0x80;
     encoder->clock = tick;
     put_word(put_word(at, first), TRACK_EVENT_TYPE << 3 | (uint64_t)type << 8 | TRACK_EVENT_TRACK << 19 |

@@ -90,7 +90,8 @@ static void publish(struct region *region, uint32_t size)
     uint8_t *target = region->payload + region->used;
     region->used += size;
     put_padding(region->commit + size, region->header.size - region->used);
-    memcpy(target + sizeof(uint64_t), region->commit + sizeof(uint64_t), size + PADDING_START_SIZE - sizeof(uint64_t));
+    memcpy(target + sizeof(uint64_t), region->commit + sizeof(uint64_t),
+           size + PADDING_START_SIZE - sizeof(uint64_t));
     atomic_signal_fence(memory_order_seq_cst);
     *(volatile unaligned_word *)target = *(const unaligned_word *)region->commit;
 }

@@ -40,7 +40,8 @@ void encode_enter(void *stream, const simtrack_node *node, simtrack_data *data, 
             encode_occupancy(stream, node, data, tick, occupancy, (int64_t)stay->amount);
         return;
     }
-    uint64_t counter = moves_counter(stay, occupancy) ? data_track(stream, node, data, ROLE(OCCUPANCY), 0) : 0;
+    uint64_t counter =
+        moves_counter(stay, occupancy) ? data_track(stream, node, data, ROLE(OCCUPANCY), 0) : 0;
     uint64_t track = data_track(stream, node, stay->slot_data, ROLE(OBJECTS), stay->slot);
     intern_name(stream, object->kind);
     struct draft draft = draft_start(stream);
@@ -63,7 +64,8 @@ void encode_exit(void *stream, const simtrack_node *node, simtrack_data *data, u
             encode_occupancy(stream, node, data, tick, occupancy, -(int64_t)stay->amount);
         return;
     }
-    uint64_t counter = moves_counter(stay, occupancy) ? data_track(stream, node, data, ROLE(OCCUPANCY), 0) : 0;
+    uint64_t counter =
+        moves_counter(stay, occupancy) ? data_track(stream, node, data, ROLE(OCCUPANCY), 0) : 0;
     uint64_t track = data_track(stream, node, stay->slot_data, ROLE(OBJECTS), stay->slot);
     struct draft draft = draft_start(stream);
     draft_event(&draft, tick, EVENT_TYPE(END), track);

@@ -49,8 +49,9 @@ static bool tape_reserve(struct tape *tape, size_t size)
     if (size <= tape->capacity)
         return true;
     size_t capacity = MAX(2 * size, SMALLEST_TAPE);
-    void *bytes = tape->bytes ? mremap(tape->bytes, tape->capacity, capacity, MREMAP_MAYMOVE)
-                              : mmap(NULL, capacity, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void *bytes = tape->bytes
+                      ? mremap(tape->bytes, tape->capacity, capacity, MREMAP_MAYMOVE)
+                      : mmap(NULL, capacity, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (bytes == MAP_FAILED)
         return false;
     tape->bytes = bytes;
@@ -86,7 +87,8 @@ static void tape_write(const struct tape *tape, struct trace_file *file, uint32_
     struct entry entry;
     for (size_t at = 0; at < tape->size; at += sizeof entry + entry.size) {
         memcpy(&entry, tape->bytes + at, sizeof entry);
-        struct chunk chunk = {.bytes = tape->bytes + at + sizeof entry, .size = entry.size, .events = entry.events};
+        struct chunk chunk = {
+            .bytes = tape->bytes + at + sizeof entry, .size = entry.size, .events = entry.events};
         trace_file_append(file, stream, &chunk);
     }
 }

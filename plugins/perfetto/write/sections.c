@@ -107,8 +107,10 @@ static void plan(struct encoder *encoder)
     if (!room && !encoder->in_cut)
         encoder->partition->request_cut(encoder->partition, is_overdue);
     /* Partitions share a part, so none may sit on much of it unseen. */
-    uint64_t largest = settings->rollover || settings->ring ? (settings->rollover | settings->ring) / 8 : room;
-    encoder->stream.limit = (uint32_t)CLAMP(MIN(room ? room : largest, largest), SMALLEST_CHUNK, OUTPUT_CHUNK_SIZE);
+    uint64_t largest =
+        settings->rollover || settings->ring ? (settings->rollover | settings->ring) / 8 : room;
+    encoder->stream.limit =
+        (uint32_t)CLAMP(MIN(room ? room : largest, largest), SMALLEST_CHUNK, OUTPUT_CHUNK_SIZE);
 }
 
 static void on_full(struct stream *stream)
@@ -131,8 +133,9 @@ void *encoder_open(void *self, const simtrack_partition_info *partition)
     encoder->object_share = settings->object_share;
     if (encoder->sequence < SHORT_NUMBERS)
         encoder->short_deltas = settings->ns_per_tick ? SHORT_NUMBERS : 1;
-    encoder->packet_start = (TRACE_PACKET << 3 | WIRE_BYTES) | PACKET_TIMESTAMP << 19 | (uint64_t)PACKET_SEQUENCE << 35 |
-                            (uint64_t)(uint8_t)encoder->sequence << 40 | (uint64_t)(PACKET_EVENT << 3 | WIRE_BYTES) << 48;
+    encoder->packet_start = (TRACE_PACKET << 3 | WIRE_BYTES) | PACKET_TIMESTAMP << 19 |
+                            (uint64_t)PACKET_SEQUENCE << 35 | (uint64_t)(uint8_t)encoder->sequence << 40 |
+                            (uint64_t)(PACKET_EVENT << 3 | WIRE_BYTES) << 48;
     encoder->label_room = SHORT_NUMBERS;
     encoder->is_named = g_malloc(encoder->label_room);
     encoder->entity_pages = g_ptr_array_new_with_free_func(g_free);
@@ -234,7 +237,8 @@ static void show_gap(struct encoder *encoder, uint64_t end)
 static void show_filtered_out(struct encoder *encoder, const simtrack_node *node, uint64_t tick)
 {
     bool is_entity = node->kind == SIMTRACK_NODE_ENTITY;
-    g_autofree char *text = g_strdup_printf("%s is not recorded from here", is_entity ? "occupancy" : node->name);
+    g_autofree char *text =
+        g_strdup_printf("%s is not recorded from here", is_entity ? "occupancy" : node->name);
     uint64_t track = entity_track(encoder, is_entity ? node : node->parent, ROLE(LOG));
     struct draft draft = draft_start(encoder);
     draft_event(&draft, tick, EVENT_TYPE(INSTANT), track);

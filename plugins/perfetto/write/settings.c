@@ -49,8 +49,8 @@ static bool read_time(const simtrack_host *host, struct settings *settings)
         g_snprintf(text, sizeof settings->time_scale, "real time rounded to 1 ns, 1 tick = %s", unit->text);
     } else {
         settings->ns_per_tick = 1;
-        g_snprintf(text, sizeof settings->time_scale, "1 ns shown = 1 %s%s", unit->numerator ? "tick of " : "",
-                   unit->text);
+        g_snprintf(text, sizeof settings->time_scale, "1 ns shown = 1 %s%s",
+                   unit->numerator ? "tick of " : "", unit->text);
     }
     return true;
 }

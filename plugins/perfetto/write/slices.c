@@ -2,7 +2,8 @@
 #include "core/units.h"
 #include "perfetto/write/calls.h"
 
-static uint8_t *put_annotations(const struct encoder *encoder, uint8_t *at, const simtrack_annotations *annotations)
+static uint8_t *put_annotations(const struct encoder *encoder, uint8_t *at,
+                                const simtrack_annotations *annotations)
 {
     struct draft draft = {.at = at};
     draft_nonzero(&draft, TRACK_EVENT_GROUP, annotations->group);
@@ -61,7 +62,8 @@ void encode_end(void *stream, const simtrack_node *node, G_GNUC_UNUSED simtrack_
         encode_any_slice(encoder, node, EVENT_TYPE(END), tick, slice, slot_data);
         return;
     }
-    size_t size = put_short_event(encoder, stream_cursor(&encoder->stream), tick, EVENT_TYPE(END), track, 0, 0);
+    size_t size =
+        put_short_event(encoder, stream_cursor(&encoder->stream), tick, EVENT_TYPE(END), track, 0, 0);
     stream_commit(&encoder->stream, size, 1);
 }
 

@@ -40,8 +40,8 @@ void encode_alias(void *stream, const simtrack_node *node, G_GNUC_UNUSED simtrac
     commit_record(stream, &record, RECORD_KIND(ALIAS), tick);
 }
 
-void encode_capacity(void *stream, const simtrack_node *node, G_GNUC_UNUSED simtrack_data *data, uint64_t tick,
-                     uint64_t amount, bool in_bytes)
+void encode_capacity(void *stream, const simtrack_node *node, G_GNUC_UNUSED simtrack_data *data,
+                     uint64_t tick, uint64_t amount, bool in_bytes)
 {
     struct entity_notes *notes = entity_notes(stream, node);
     notes->has_capacity = true;

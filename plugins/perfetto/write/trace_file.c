@@ -15,7 +15,8 @@ static const char about[] =
     "`simtrack open`. `simtrack verify` checks it, `simtrack report` sums it up, and `simtrack convert` cuts "
     "it down or prints it as text.";
 
-void file_context_init(struct file_context *context, const simtrack_host *host, const struct settings *settings)
+void file_context_init(struct file_context *context, const simtrack_host *host,
+                       const struct settings *settings)
 {
     context->host = host;
     context->settings = settings;
@@ -47,7 +48,8 @@ struct trace_file *trace_file_new(struct file_context *context, const char *path
         return NULL;
     }
     file->context = context;
-    /* A run that never closes keeps this one. A generator of our own leaves the model's random numbers alone. */
+    /* A run that never closes keeps this one. A generator of our own leaves the model's random numbers alone.
+     */
     g_autoptr(GRand) random = g_rand_new();
     file->provisional_uuid.high = (uint64_t)g_rand_int(random) << 32 | g_rand_int(random);
     file->provisional_uuid.low = (uint64_t)g_rand_int(random) << 32 | g_rand_int(random);

@@ -34,7 +34,8 @@ struct trace_file {
     atomic_uint_least64_t planned_bytes; /* before compression */
 };
 
-void file_context_init(struct file_context *context, const simtrack_host *host, const struct settings *settings);
+void file_context_init(struct file_context *context, const simtrack_host *host,
+                       const struct settings *settings);
 void file_context_clear(struct file_context *context);
 
 /* Claims `path` and leaves it unchanged. NULL, with *error set to an errno value, if it cannot. */

@@ -12,8 +12,9 @@ static const struct {
     const char *name;
     int32_t rank;
 } own_tracks[ROLE(MONITOR) + 1] = {
-    [ROLE(GAPS)] = {"not recorded", 0}, [ROLE(OCCUPANCY)] = {"occupancy", 1}, [ROLE(OBJECTS)] = {"objects", 2},
-    [ROLE(BLOCKED)] = {"blocked", 3},   [ROLE(LOG)] = {"log", 4},
+    [ROLE(GAPS)] = {"not recorded", 0}, [ROLE(OCCUPANCY)] = {"occupancy", 1},
+    [ROLE(OBJECTS)] = {"objects", 2},   [ROLE(BLOCKED)] = {"blocked", 3},
+    [ROLE(LOG)] = {"log", 4},
 };
 #define FIRST_NODE_RANK 5
 
@@ -40,7 +41,8 @@ static char *name_track(const struct encoder *encoder, const simtrack_node *node
     return g_strdup(settings->full_names ? node->path : node->name);
 }
 
-static void describe_counter(struct encoder *encoder, const simtrack_node *node, Pftrace__TrackDescriptor *track)
+static void describe_counter(struct encoder *encoder, const simtrack_node *node,
+                             Pftrace__TrackDescriptor *track)
 {
     if (node->kind == SIMTRACK_NODE_MONITOR) {
         track->counter->unit_name = *node->unit ? (char *)node->unit : NULL;
@@ -49,8 +51,8 @@ static void describe_counter(struct encoder *encoder, const simtrack_node *node,
     const struct entity_notes *notes = entity_notes(encoder, node);
     SET(*track->counter, unit, notes->in_bytes ? UNIT_BYTES : UNIT_COUNT);
     if (notes->has_capacity)
-        track->description =
-            g_strdup_printf("capacity: %" PRIu64 " %s", notes->capacity, notes->in_bytes ? "bytes" : "objects");
+        track->description = g_strdup_printf("capacity: %" PRIu64 " %s", notes->capacity,
+                                             notes->in_bytes ? "bytes" : "objects");
 }
 
 static void commit_descriptor(struct encoder *encoder, const simtrack_node *node, uint64_t uuid,
@@ -63,7 +65,8 @@ static void commit_descriptor(struct encoder *encoder, const simtrack_node *node
     track.name = name_track(encoder, node, role);
     if (parent) {
         SET(track, parent_uuid, entity_track(encoder, parent, ROLE(ENTITY)));
-        SET(track, sibling_order_rank, parent == node ? own_tracks[role].rank : (int32_t)node->id + FIRST_NODE_RANK);
+        SET(track, sibling_order_rank,
+            parent == node ? own_tracks[role].rank : (int32_t)node->id + FIRST_NODE_RANK);
     }
     if (role == ROLE(ENTITY)) {
         SET(track, child_ordering, ORDER_BY_RANK);

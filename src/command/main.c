@@ -1,0 +1,64 @@
+/* The `simtrack` command: finds the subcommand and runs it. */
+#include <locale.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "command/command.h"
+
+static const struct subcommand {
+    const char *name;
+    int (*run)(int argc, char **argv);
+    const char *summary;
+} subcommands[] = {
+    {"help", NULL, "print this list"},
+};
+
+static void print_usage(FILE *stream)
+{
+    (void)fputs("Usage: simtrack SUBCOMMAND [ARGUMENT...]\n\n", stream);
+    for (size_t i = 0; i < G_N_ELEMENTS(subcommands); i++)
+        (void)fprintf(stream, "  %-9s %s\n", subcommands[i].name, subcommands[i].summary);
+    (void)fputs("\nEach subcommand has --help. `simtrack --version` prints the version.\n", stream);
+}
+
+static const struct subcommand *find_subcommand(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(subcommands); i++)
+        if (!strcmp(name, subcommands[i].name))
+            return &subcommands[i];
+    return NULL;
+}
+
+static int dispatch(int argc, char **argv)
+{
+    if (argc < 2) {
+        print_usage(stderr);
+        return STATUS_ERROR;
+    }
+    if (!strcmp(argv[1], "--version")) {
+        printf("simtrack %s\n", simtrack_version());
+        return STATUS_OK;
+    }
+    bool wants_help = !strcmp(argv[1], "--help") || !strcmp(argv[1], "-h") || !strcmp(argv[1], "help");
+    if (wants_help && argc == 2) {
+        print_usage(stdout);
+        return STATUS_OK;
+    }
+    char *name = argv[wants_help ? 2 : 1];
+    const struct subcommand *subcommand = find_subcommand(name);
+    if (!subcommand)
+        return command_fail("there is no subcommand '%s'; `simtrack --help` lists them", name);
+    if (wants_help)
+        return subcommand->run(2, (char *[]){name, (char *)"--help", NULL});
+    return subcommand->run(argc - 1, argv + 1);
+}
+
+int main(int argc, char **argv)
+{
+    /* Only the character set: numbers are written the same everywhere. */
+    (void)setlocale(LC_CTYPE, "");
+    int status = dispatch(argc, argv);
+    if (fflush(stdout) || ferror(stdout))
+        return command_fail("cannot write to standard output");
+    return status;
+}
