@@ -269,8 +269,8 @@ static void write_group(void *stream, const simtrack_node *node, simtrack_data *
 {
     (void)data;
     mention(stream, node, tick);
-    char *out = spell_name(start_creation(stream, tick, node, "group", make_id(group, ID_GROUP)), node->path);
-    text_commit(stream, spell_name(spell(out, node->parent ? "::" : ""), name));
+    g_autofree char *path = g_strconcat(node->path, node->parent ? "::" : "", name, NULL);
+    text_commit(stream, spell_name(start_creation(stream, tick, node, "group", make_id(group, ID_GROUP)), path));
 }
 
 /* An object's `data` holds its id. */
