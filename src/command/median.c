@@ -1,0 +1,44 @@
+#include "command/median.h"
+
+#include <glib.h>
+#include <math.h>
+#include <stdlib.h>
+
+static int ascending(const void *a, const void *b)
+{
+    double left = *(const double *)a;
+    double right = *(const double *)b;
+    return (left > right) - (left < right);
+}
+
+/* The chance that exactly `below` of `count` values fall under the true median. */
+static double chance_of(size_t below, size_t count)
+{
+    double n = (double)count;
+    double k = (double)below;
+    return exp(lgamma(n + 1) - lgamma(k + 1) - lgamma(n - k + 1) - n * G_LN2);
+}
+
+struct estimate median_estimate(const double *values, size_t count)
+{
+    g_autofree double *sorted = g_new(double, count + 1);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!isnan(values[i]))
+            sorted[kept++] = values[i];
+    if (kept < 2)
+        return (struct estimate){kept ? sorted[0] : NAN, NAN, NAN, NAN};
+    qsort(sorted, kept, sizeof *sorted, ascending);
+
+    size_t trimmed = 0;
+    double confidence = 1 - 2 * chance_of(0, kept);
+    while (confidence - 2 * chance_of(trimmed + 1, kept) >= MEDIAN_CONFIDENCE)
+        confidence -= 2 * chance_of(++trimmed, kept);
+    return (struct estimate){(sorted[(kept - 1) / 2] + sorted[kept / 2]) / 2, sorted[trimmed],
+                             sorted[kept - 1 - trimmed], confidence};
+}
+
+double median(const double *values, size_t count)
+{
+    return median_estimate(values, count).median;
+}
