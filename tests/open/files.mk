@@ -1,0 +1,2 @@
+TESTS += tests/open/command.sh
+EXTRA_DIST += tests/open/command.sh tests/open/browser.js
