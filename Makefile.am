@@ -38,8 +38,13 @@ simtrackincludedir = $(includedir)/simtrack
 detailincludedir = $(simtrackincludedir)/detail
 
 include src/files.mk
+include src/command/open/files.mk
+include src/command/overhead/files.mk
 include plugins/null/files.mk
 include plugins/perfetto/files.mk
 include plugins/text/files.mk
 include tests/files.mk
+include tests/open/files.mk
+include tests/overhead/files.mk
+include bench/files.mk
 include models/files.mk

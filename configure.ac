@@ -28,6 +28,13 @@ AS_IF([test "$with_mpi" != no], [PKG_CHECK_MODULES([MPI], [ompi-c], [have_mpi=ye
   [AS_IF([test "$with_mpi" = yes], [AC_MSG_ERROR([--with-mpi needs libopenmpi-dev, or MPI_CFLAGS and MPI_LIBS])])])])
 AM_CONDITIONAL([HAVE_MPI], [test "$have_mpi" = yes])
 
+dnl The benchmark compares GTKWave's FST writer, if Verilator's copy of its source is there.
+have_fst=no
+PKG_CHECK_VAR([FST_INCLUDE], [verilator], [includedir])
+AS_IF([test -f "$FST_INCLUDE/gtkwave/fstapi.c"], [PKG_CHECK_EXISTS([zlib],
+  [have_fst=yes; AC_DEFINE([HAVE_FST], [1], [Whether the benchmark has GTKWave's FST writer.])])])
+AM_CONDITIONAL([HAVE_FST], [test "$have_fst" = yes])
+
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 

@@ -10,6 +10,8 @@ static const struct subcommand {
     int (*run)(int argc, char **argv);
     const char *summary;
 } subcommands[] = {
+    {"open", command_open, "show a trace in the Perfetto UI"},
+    {"overhead", command_overhead, "measure what tracking costs a simulator"},
     {"help", NULL, "print this list"},
 };
 

@@ -1,0 +1,107 @@
+#include "cases.h"
+
+/* This file is a table. */
+/* clang-format off */
+#define K 1000
+#define M 1000000
+
+#define FASTER(times, other) {TARGET_SPEED, other, times}
+#define BESIDE(other)        {TARGET_SPEED, other, 0}
+#define BYTES(most)          {TARGET_BYTES, NULL, most}
+#define SMALL                {TARGET_SMALL, NULL, 16}
+#define SAME_MEMORY(other)   {TARGET_SAME_MEMORY, other, 0}
+#define LINEAR(other)        {TARGET_LINEAR_TIME, other, 0}, {TARGET_LINEAR_MEMORY, other, 0}
+
+#define TRACKER(...) .writer = &tracker_writer, .use = {__VA_ARGS__}
+#define PERFETTO     TRACKER(.backend = "perfetto")
+#define JOURNEYS     TRACKER(.backend = "perfetto", .objects = true)
+#define COMPRESSED   TRACKER(.backend = "perfetto", .options = "--perfetto-compress")
+#define TEXT         TRACKER(.backend = "text", .options = "--text-level trace")
+#define STATS        TRACKER(.backend = "stats")
+#define NULL_OPTIONS "--null-level trace"
+
+#define MIX(events, entities) .workload = {PATTERN_MIX, events, entities}
+#define CYC                   .workload = {PATTERN_CYC, 0, 0}
+#define RESIDENTS(count)      JOURNEYS, .workload = {PATTERN_RESIDENTS, 2 * M, count}
+#define ACTIVITIES(count)     PERFETTO, .workload = {PATTERN_ACTIVITIES, 2 * M, count}
+
+/* Writing and verifying at one size: the first of a series, and a later one. */
+#define FIRST_STEP(group, name, ...) \
+    {name, group, __VA_ARGS__}, \
+    {"verify-" name, group, .input = (name)}
+#define NEXT_STEP(group, name, before, ...) \
+    {name, group, __VA_ARGS__, .targets = {LINEAR(before)}}, \
+    {"verify-" name, group, .input = (name), .targets = {LINEAR("verify-" before)}}
+
+#define MODEL_RUN(name, ...) .group = "models", .model = name, __VA_ARGS__
+#define SLOWDOWN(name)       .targets = {{TARGET_SLOWDOWN, name "-off", 0}}
+#define MODEL(name, ...) \
+    {name "-off", MODEL_RUN(name, __VA_ARGS__), .use = {.options = "--off"}}, \
+    {name "-null", MODEL_RUN(name, __VA_ARGS__), .use = {.options = NULL_OPTIONS}, SLOWDOWN(name)}, \
+    {name "-stats", MODEL_RUN(name, __VA_ARGS__), .use = {.backend = "stats"}, SLOWDOWN(name)}, \
+    {name "-perfetto", MODEL_RUN(name, __VA_ARGS__), .use = {.backend = "perfetto"}, SLOWDOWN(name), \
+     .agrees_with = name "-stats"}
+
+const struct bench_case bench_cases[] = {
+    {"empty", "main", .writer = &empty_writer},
+    {"memcpy", "main", .writer = &memcpy_writer, .targets = {BESIDE(BASELINE_CASE)}},
+    {BASELINE_CASE, "main", .writer = &baseline_writer},
+    {"baseline-cyc", "main", .writer = &baseline_writer, CYC},
+    {"fprintf", "main", .writer = &fprintf_writer, .targets = {BESIDE(BASELINE_CASE)}},
+    {"fst", "main", .writer = &fst_writer, .targets = {BESIDE(BASELINE_CASE)}},
+
+    {"perfetto", "main", PERFETTO, .targets = {FASTER(4, BASELINE_CASE), BYTES(17.5), SMALL}},
+    {"cyc", "main", PERFETTO, CYC, .targets = {FASTER(8, "baseline-cyc")}},
+    {"strings", "main", TRACKER(.backend = "perfetto", .string_names = true), .targets = {BESIDE("perfetto")}},
+    {"c++", "main", .writer = &cpp_writer, .use = {.backend = "perfetto"}, .targets = {FASTER(0.95, "perfetto")}},
+    {"journeys", "main", JOURNEYS, .targets = {FASTER(2, BASELINE_CASE), SMALL}},
+    {"compressed", "main", COMPRESSED, .targets = {FASTER(1, BASELINE_CASE), BYTES(6), SMALL}},
+    {"durable", "main", TRACKER(.backend = "perfetto", .options = "--perfetto-durable"),
+     .targets = {BESIDE("perfetto")}},
+    {"text", "main", TEXT, .targets = {FASTER(2, "fprintf"), SMALL}},
+    {"stats", "main", STATS, .targets = {FASTER(3, BASELINE_CASE), SMALL}},
+    {"null", "main", TRACKER(.options = NULL_OPTIONS), .targets = {BESIDE(BASELINE_CASE)}},
+    {"filtered", "main", TRACKER(.backend = "perfetto", .options = "--perfetto-filter ^top=error"),
+     .records_nothing = true, .targets = {{TARGET_NEARLY_FREE, "empty", 2}}},
+    {"one-thread", "main", TRACKER(.backend = "perfetto", .threads = 1), .discards = true},
+    {"two-threads", "main", TRACKER(.backend = "perfetto", .threads = 2), .discards = true,
+     .targets = {FASTER(1.6, "one-thread")}},
+    {"verify", "main", .input = "perfetto", .targets = {FASTER(1, BASELINE_CASE), SMALL}},
+    {"report", "main", .input = "perfetto", .reading = READING_REPORT, .targets = {FASTER(1, BASELINE_CASE), SMALL}},
+    {"convert", "main", .input = "perfetto", .reading = READING_CONVERT, .targets = {BESIDE(BASELINE_CASE), SMALL}},
+
+    FIRST_STEP("events", "events-1k", PERFETTO, MIX(1 * K, 0)),
+    NEXT_STEP("events", "events-100k", "events-1k", PERFETTO, MIX(100 * K, 0)),
+    NEXT_STEP("events", "events-10m", "events-100k", PERFETTO),
+    {"events-100m", "events", PERFETTO, MIX(100 * M, 0), .once = true,
+     .targets = {{TARGET_LINEAR_TIME, "events-10m", 0}, SAME_MEMORY("events-10m"), SMALL}},
+    {"verify-events-100m", "events", .input = "events-100m",
+     .targets = {{TARGET_LINEAR_TIME, "verify-events-10m", 0}, SAME_MEMORY("verify-events-10m"), SMALL}},
+
+    {"report-100m", "memory", .input = "events-100m", .reading = READING_REPORT, .targets = {SAME_MEMORY("report")}},
+    {"convert-100m", "memory", .input = "events-100m", .reading = READING_CONVERT,
+     .targets = {SAME_MEMORY("convert")}},
+    {"stats-100m", "memory", STATS, MIX(100 * M, 0), .once = true, .targets = {SAME_MEMORY("stats")}},
+    {"journeys-1m", "memory", JOURNEYS, MIX(1 * M, 0), .targets = {SAME_MEMORY("journeys")}},
+    {"compressed-1m", "memory", COMPRESSED, MIX(1 * M, 0), .targets = {SAME_MEMORY("compressed")}},
+    {"text-1m", "memory", TEXT, MIX(1 * M, 0), .targets = {SAME_MEMORY("text")}},
+
+    FIRST_STEP("entities", "entities-1k", PERFETTO, MIX(10 * K, 1 * K)),
+    NEXT_STEP("entities", "entities-10k", "entities-1k", PERFETTO, MIX(100 * K, 10 * K)),
+    NEXT_STEP("entities", "entities-100k", "entities-10k", PERFETTO, MIX(1 * M, 100 * K)),
+    NEXT_STEP("entities", "entities-1m", "entities-100k", PERFETTO, MIX(10 * M, 1 * M), .once = true),
+
+    FIRST_STEP("residents", "residents-1k", RESIDENTS(1 * K)),
+    NEXT_STEP("residents", "residents-10k", "residents-1k", RESIDENTS(10 * K)),
+    NEXT_STEP("residents", "residents-100k", "residents-10k", RESIDENTS(100 * K)),
+
+    FIRST_STEP("activities", "activities-1k", ACTIVITIES(1 * K)),
+    NEXT_STEP("activities", "activities-10k", "activities-1k", ACTIVITIES(10 * K)),
+    NEXT_STEP("activities", "activities-100k", "activities-10k", ACTIVITIES(100 * K)),
+
+    MODEL("mesh", .length_flag = "--packets", .length = 10 * K),
+    MODEL("ring", .model_flag = "--bubble", .length_flag = "--packets", .length = 50 * K),
+    MODEL("cpu", .length_flag = "--instructions", .length = 200 * K),
+    {0},
+};
+/* clang-format on */

@@ -1,0 +1,53 @@
+/* What the benchmark runs, and the targets it holds each case to. */
+#ifndef BENCH_CASES_H
+#define BENCH_CASES_H
+
+#include "writer.h"
+
+enum target_kind {
+    TARGET_NONE,
+    TARGET_SPEED,       /* at least `bound` times as fast as `other`; with no bound, only a comparison */
+    TARGET_SLOWDOWN,    /* only a comparison of times with `other` */
+    TARGET_BYTES,       /* at most `bound` for each event */
+    TARGET_NEARLY_FREE, /* the time of `other` plus at most `bound` percent of the baseline's */
+    TARGET_SMALL,       /* under `bound` MiB */
+    TARGET_SAME_MEMORY, /* as `other`, which has more or fewer events */
+    TARGET_LINEAR_TIME, /* from `other`, the step before */
+    TARGET_LINEAR_MEMORY
+};
+
+struct target {
+    enum target_kind kind;
+    const char *other;
+    double bound;
+};
+
+enum { MOST_TARGETS = 3 };
+enum reading { READING_VERIFY, READING_CONVERT, READING_REPORT };
+
+/* A case has one of `writer`, `input` and `model`. */
+struct bench_case {
+    const char *name, *group;
+    bool once; /* too long to repeat */
+    struct target targets[MOST_TARGETS];
+
+    const struct writer *writer;
+    struct workload_spec workload; /* at the standard size; zeros mean the standard mix */
+    struct tracker_use use;        /* for a model too */
+    bool discards;                 /* timed into /dev/null, and counted in a run of its own */
+    bool records_nothing;
+
+    const char *input; /* the case whose trace the command reads */
+    enum reading reading;
+
+    const char *model, *model_flag, *length_flag;
+    uint64_t length;
+    const char *agrees_with; /* the case whose summary must count the same events */
+};
+
+#define BASELINE_CASE "baseline"
+
+/* Ends with a NULL name. A case comes after its `input` and `agrees_with`. */
+extern const struct bench_case bench_cases[];
+
+#endif

@@ -1,0 +1,151 @@
+/* Counts the events in each output, so that dropping some cannot look fast. */
+#include "bench.h"
+#include "failure.h"
+
+#include <inttypes.h>
+#include <json-glib/json-glib.h>
+#include <string.h>
+
+struct check {
+    const struct bench *bench;
+    const struct row *row;
+    const char *path;
+    uint64_t found, wanted;
+    uint64_t trace_events; /* of a model's trace */
+};
+
+/* What the subcommand prints about the file, or NULL. */
+static char *ask_simtrack(const struct check *check, const char *subcommand, const char *flag, GError **error)
+{
+    g_autofree char *command = g_build_filename(check->bench->build_dir, "simtrack", NULL);
+    const char *argv[] = {command, subcommand, check->path, flag, NULL};
+    g_autofree char *printed = NULL;
+    g_autofree char *errors = NULL;
+    int status;
+    if (!g_spawn_sync(NULL, (char **)argv, NULL, 0, NULL, NULL, &printed, &errors, &status, error))
+        return NULL;
+    if (status == 0)
+        return g_steal_pointer(&printed);
+    (void)bench_fail(error, "simtrack %s rejects its output: %s%s", subcommand, errors, printed);
+    return NULL;
+}
+
+static bool count_in_verdict(const char *verdict, uint64_t *events, GError **error)
+{
+    g_autoptr(GRegex) line = g_regex_new("^ *events: +(\\d+)", G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(line, verdict, 0, &match))
+        return bench_fail(error, "simtrack verify gave no count of events");
+    g_autofree char *number = g_match_info_fetch(match, 1);
+    *events = g_ascii_strtoull(number, NULL, 10);
+    return true;
+}
+
+static bool count_in_trace(const struct check *check, uint64_t *events, GError **error)
+{
+    g_autofree char *verdict = ask_simtrack(check, "verify", NULL, error);
+    return verdict && count_in_verdict(verdict, events, error);
+}
+
+/* A line reads TICK LEVEL PATH VERB, and the workloads' paths hold no space. */
+static bool is_event_line(const char *line)
+{
+    static const char *const verbs[] = {" enter", " exit", " value ", " begin ", " end "};
+    const char *path = strstr(line, " top::");
+    const char *verb = path ? strchr(path + 1, ' ') : NULL;
+    for (size_t i = 0; verb && i < G_N_ELEMENTS(verbs); i++)
+        if (g_str_has_prefix(verb, verbs[i]))
+            return true;
+    return false;
+}
+
+static uint64_t sum_over(JsonObject *parent, const char *list, const char *key)
+{
+    JsonArray *items = json_object_get_array_member(parent, list);
+    uint64_t sum = 0;
+    for (guint i = 0; items && i < json_array_get_length(items); i++)
+        sum += (uint64_t)json_object_get_int_member(json_array_get_object_element(items, i), key);
+    return sum;
+}
+
+static bool count_in_summary(const char *text, uint64_t *events, GError **error)
+{
+    g_autoptr(JsonParser) parser = json_parser_new();
+    if (!json_parser_load_from_data(parser, text, -1, error))
+        return false;
+    JsonNode *root = json_parser_get_root(parser);
+    if (!root || !JSON_NODE_HOLDS_OBJECT(root))
+        return bench_fail(error, "its summary is not a JSON object");
+    *events = sum_over(json_node_get_object(root), "entities", "entered");
+    return true;
+}
+
+static uint64_t wanted_in_summary(const struct workload *workload)
+{
+    return workload->kind_counts[EVENT_ENTER];
+}
+
+/* A trace also counts the making and ending of each object. */
+static uint64_t wanted_in_trace(const struct bench_case *writing, const struct workload *workload)
+{
+    uint64_t moves = workload->kind_counts[EVENT_ENTER] + workload->kind_counts[EVENT_EXIT];
+    uint64_t each = workload->count + (writing->use.objects ? moves : 0);
+    return writing->records_nothing ? 0 : each * MAX(1, writing->use.threads);
+}
+
+/* Nothing but the model knows its events, so its trace is held to its live summary. */
+static bool count_model(struct check *check, GError **error)
+{
+    const char *other = check->row->spec->agrees_with;
+    g_autofree char *summary = NULL;
+    if (!other)
+        g_file_get_contents(check->path, &summary, NULL, error);
+    else if (count_in_trace(check, &check->trace_events, error))
+        summary = ask_simtrack(check, "report", "--json", error);
+    if (!summary || !count_in_summary(summary, &check->found, error))
+        return false;
+    check->wanted = other ? bench_row(check->bench, other)->counted : check->found;
+    return check->found || bench_fail(error, "its output has no events");
+}
+
+static bool count(void *state, GError **error)
+{
+    struct check *check = state;
+    const struct bench_case *spec = check->row->spec;
+    if (spec->model)
+        return count_model(check, error);
+    const struct workload *workload = check->row->workload;
+    check->wanted =
+        wanted_in_trace(spec->input ? bench_row(check->bench, spec->input)->spec : spec, workload);
+    if (spec->writer && spec->writer->count)
+        return spec->writer->count(check->path, &check->found, error);
+    if (g_strcmp0(spec->use.backend, "text") == 0)
+        return count_lines(check->path, is_event_line, &check->found, error);
+    if (g_strcmp0(spec->use.backend, "perfetto") == 0 || spec->reading == READING_CONVERT)
+        return count_in_trace(check, &check->found, error);
+
+    g_autofree char *text = NULL;
+    if (!g_file_get_contents(check->path, &text, NULL, error))
+        return false;
+    if (spec->input && spec->reading == READING_VERIFY)
+        return count_in_verdict(text, &check->found, error);
+    check->wanted = wanted_in_summary(workload);
+    return count_in_summary(text, &check->found, error);
+}
+
+bool check_output(const struct bench *bench, struct row *row, const char *path, GError **error)
+{
+    if (bench->skips_counts)
+        return true;
+    struct check check = {.bench = bench, .row = row, .path = path};
+    if (!in_child("count", count, &check, sizeof check, error))
+        return false;
+    if (check.found != check.wanted)
+        return bench_fail(error, "its output has %" PRIu64 " events, not %" PRIu64, check.found,
+                          check.wanted);
+    row->counted = check.found;
+    row->is_counted = true;
+    if (row->spec->model)
+        row->events = check.trace_events;
+    return true;
+}

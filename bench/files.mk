@@ -1,0 +1,33 @@
+# `make bench BENCH_ARGS=--quick`. The tracker is reached only through the shared library.
+check_PROGRAMS += bench/bench
+bench_bench_SOURCES = bench/baseline.c bench/bench.h bench/cases.c bench/cases.h bench/child.c bench/count.c \
+	bench/cpp.cpp bench/failure.h bench/fst.c bench/main.c bench/plain.c bench/run.c bench/table.c \
+	bench/tracker.c bench/workload.c bench/workload.h bench/writer.h \
+	src/command/counters.c src/command/folder.c src/command/measure.c src/command/median.c
+nodist_bench_bench_SOURCES = bench/baseline.pb-c.c bench/baseline.pb-c.h
+bench_bench_LDADD = libsimtrack.la $(LIBRARY_LIBS) $(COMMAND_LIBS) -lm
+AM_CPPFLAGS += -I$(srcdir)/src/adapters/cpp
+bench_bench_LDFLAGS = -no-install -pthread
+
+BUILT_SOURCES += bench/baseline.pb-c.h
+CLEANFILES += $(nodist_bench_bench_SOURCES)
+bench/%.pb-c.c bench/%.pb-c.h: bench/%.proto
+	$(AM_V_GEN)$(MKDIR_P) bench && $(PROTOC_C) --proto_path=$(srcdir)/bench --c_out=bench $<
+
+if HAVE_FST
+# GTKWave's sources, from Verilator's installation. Our warnings and sanitizers are not for them.
+FST_OBJECTS = bench/gtkwave-fstapi.o bench/gtkwave-fastlz.o bench/gtkwave-lz4.o
+AM_CPPFLAGS += -isystem $(FST_INCLUDE)
+bench_bench_LDADD += $(FST_OBJECTS) -lz
+EXTRA_bench_bench_DEPENDENCIES = $(FST_OBJECTS)
+CLEANFILES += $(FST_OBJECTS)
+bench/gtkwave-%.o: $(FST_INCLUDE)/gtkwave/%.c
+	$(AM_V_CC)$(MKDIR_P) bench && $(CC) -O2 -w -DFST_CONFIG_INCLUDE='"fst_config.h"' -c -o $@ $<
+endif
+
+EXTRA_DIST += bench/baseline.proto bench/smoke.sh
+
+.PHONY: bench
+bench: all
+	@$(MAKE) $(AM_MAKEFLAGS) bench/bench$(EXEEXT)
+	bench/bench $(BENCH_ARGS)

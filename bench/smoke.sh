@@ -1,0 +1,43 @@
+#!/bin/sh
+# Runs the benchmark at a tiny size. Only counts are checked: times mean nothing here.
+. "${TOP_SRCDIR:?run this with make check}/tests/support/support.sh"
+
+bench=$TOP_BUILDDIR/bench/bench
+
+# cell CASE COLUMN
+cell() {
+  awk -F ' *[|] *' -v name="$1" -v title="$2" '
+    $2 == "Case" { for (i = 1; i <= NF; i++) if ($i == title) column = i }
+    $2 == name { print $column }' stdout
+}
+
+every_case_runs_and_its_output_holds_every_event() {
+  run 0 "$bench" --events 20000 --runs 1
+  for name in memcpy baseline fprintf perfetto cyc strings c++ compressed durable text verify convert; do
+    assert_equal "$name $(cell $name Counted)" "$name 20000"
+  done
+  assert_equal "$(cell two-threads Counted) $(cell filtered Counted) $(cell events-100m Counted)" '40000 0 200000'
+  if grep -q 'define HAVE_FST' "$TOP_BUILDDIR/config.h"; then
+    assert_equal "$(cell fst Counted)" 20000
+  fi
+  cell perfetto Result | grep -qxE 'met|MISSED'
+  assert_equal "$(echo *)" 'stderr stdout'
+}
+
+dropping_events_fails_the_run() {
+  for backend in perfetto text stats; do
+    run 1 "$bench" --only $backend --events 20000 --runs 1 --options "--$backend-until 100"
+    assert_contains stderr "bench: $backend: its output has"
+    assert_equal "$(cell $backend Result)" FAILED
+  done
+}
+
+a_chosen_case_brings_what_it_is_measured_against() {
+  run 0 "$bench" --only 'cy*' --events 1000 --runs 2
+  assert_equal "$(cell cyc Counted) $(cell baseline-cyc Counted) $(cell perfetto Counted)" '1000 1000 '
+  run 2 "$bench" --only perfeto
+  assert_contains stderr "no case or group is called 'perfeto'"
+}
+
+run_tests every_case_runs_and_its_output_holds_every_event dropping_events_fails_the_run \
+  a_chosen_case_brings_what_it_is_measured_against
