@@ -1,4 +1,4 @@
-#include "text/input.h"
+#include "text/read/input.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -1,4 +1,4 @@
-#include "text/scan.h"
+#include "text/read/scan.h"
 
 #include "text/spell.h"
 

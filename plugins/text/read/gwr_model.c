@@ -1,9 +1,14 @@
-#include "text/gwr_model.h"
+#include "text/read/gwr_model.h"
 
 #include "core/paths.h"
 
 #include <inttypes.h>
 #include <string.h>
+
+/* gwr seldom destroys objects, so only so many are followed while they are inside no entity. A model may
+ * make all of its traffic before it sends any. */
+#define MAX_IDLE_OBJECTS 16384
+#define MAX_UNSENT_OBJECTS 262144
 
 /* Each of these starts with its id, which is its key in a table. */
 
@@ -19,7 +24,8 @@ struct gwr_node {
 struct gwr_object {
     uint64_t id, creator;
     GSList *places; /* of struct replay_node; twice if it entered twice */
-    GList idle;     /* its link in `idle_objects`, while it has no place */
+    GQueue *queue;  /* `unsent` or `idle`, while it has no place */
+    GList link;
 };
 
 struct gwr_activity {
@@ -32,8 +38,8 @@ struct gwr_model {
     struct text_input *input;
     GHashTable *nodes, *objects, *activities;
     GHashTable *repeats; /* path to the last number after its '#' */
-    GQueue idle_objects; /* the longest idle first */
-    uint64_t object_count;
+    GQueue unsent, idle; /* objects before their first enter, and after an exit; oldest first */
+    uint64_t object_count, highest_let_go;
     struct event due;
     bool has_due;
     /* What the last event points to. */
@@ -204,11 +210,14 @@ static bool destroy_node(struct gwr_model *model, struct gwr_node *node, struct 
 
 /* ---- Objects */
 
-static void forget_object(struct gwr_model *model, struct gwr_object *object)
+/* Moves it to the end of `queue`, or to none. */
+static void set_queue(struct gwr_object *object, GQueue *queue)
 {
-    if (!object->places)
-        g_queue_unlink(&model->idle_objects, &object->idle);
-    g_hash_table_remove(model->objects, object);
+    if (object->queue)
+        g_queue_unlink(object->queue, &object->link);
+    if (queue)
+        g_queue_push_tail_link(queue, &object->link);
+    object->queue = queue;
 }
 
 /* The first word of the details is the kind, since the rest tends to differ from object to object. */
@@ -221,9 +230,9 @@ bool gwr_create_object(struct gwr_model *model, uint64_t creator, const struct g
     if (look_up(model->objects, line->id))
         return text_input_tally(model->input, "ignored: an object is created a second time");
     struct gwr_object *object = g_new(struct gwr_object, 1);
-    *object = (struct gwr_object){.id = line->id, .creator = creator, .idle.data = object};
+    *object = (struct gwr_object){.id = line->id, .creator = creator, .link.data = object};
     g_hash_table_add(model->objects, object);
-    g_queue_push_tail_link(&model->idle_objects, &object->idle);
+    set_queue(object, &model->unsent);
 
     size_t length = strcspn(line->details, " ,({"), count = 0;
     bool in_bytes = strcmp(line->units, "bytes") == 0;
@@ -255,6 +264,9 @@ bool gwr_enter(struct gwr_model *model, uint64_t entity, uint64_t id, struct eve
         return false;
     struct event enter = {.kind = EVENT_ENTER, .node = place->node, .amount = 1};
     if (id && !look_up(model->objects, id)) {
+        if (id <= model->highest_let_go)
+            text_input_tally(model->input,
+                             "an object enters after it was idle too long; its journey starts again");
         gwr_create_object(model, entity, &(struct gwr_object_line){.id = id, .units = "", .details = ""},
                           event);
         model->has_due = true;
@@ -265,8 +277,7 @@ bool gwr_enter(struct gwr_model *model, uint64_t entity, uint64_t id, struct eve
     } else {
         /* gwr only counts, so one id may be inside twice. The second is then a plain count here too. */
         enter.object = g_slist_find(object->places, place->node) ? 0 : id;
-        if (!object->places)
-            g_queue_unlink(&model->idle_objects, &object->idle);
+        set_queue(object, NULL);
         object->places = g_slist_prepend(object->places, place->node);
     }
     *(model->has_due ? &model->due : event) = enter;
@@ -287,8 +298,7 @@ bool gwr_exit(struct gwr_model *model, uint64_t entity, uint64_t id, struct even
     if (object && g_slist_find(object->places, place->node)) {
         object->places = g_slist_remove(object->places, place->node);
         event->object = g_slist_find(object->places, place->node) ? 0 : id;
-        if (!object->places)
-            g_queue_push_tail_link(&model->idle_objects, &object->idle);
+        set_queue(object, object->places ? NULL : &model->idle);
         return true;
     }
     /* This is how a source says that it has sent something. */
@@ -302,7 +312,8 @@ static bool end_object(struct gwr_model *model, struct gwr_object *object, uint6
                        struct event *event)
 {
     *event = (struct event){.kind = EVENT_OBJECT_END, .object = object->id};
-    forget_object(model, object);
+    set_queue(object, NULL);
+    g_hash_table_remove(model->objects, object);
     /* A model that is torn down may drop an object after its entity. */
     return (event->node = gwr_entity(model, look_up(model->nodes, entity) ? entity : 0));
 }
@@ -326,10 +337,14 @@ bool gwr_take_due(struct gwr_model *model, struct event *event)
         *event = model->due;
         return true;
     }
-    if (model->idle_objects.length <= GWR_MAX_IDLE_OBJECTS)
+    struct gwr_object *oldest = model->idle.length > MAX_IDLE_OBJECTS       ? model->idle.head->data
+                                : model->unsent.length > MAX_UNSENT_OBJECTS ? model->unsent.head->data
+                                                                            : NULL;
+    if (!oldest)
         return false;
+    model->highest_let_go = MAX(model->highest_let_go, oldest->id);
     /* It was neither finished nor dropped: it only leaves the record. */
-    bool has_ended = end_object(model, model->idle_objects.head->data, 0, event);
+    bool has_ended = end_object(model, oldest, 0, event);
     event->outcome = SIMTRACK_OUTCOME_EXPORTED;
     return has_ended;
 }

@@ -3,10 +3,7 @@
 #ifndef TEXT_GWR_MODEL_H
 #define TEXT_GWR_MODEL_H
 
-#include "text/input.h"
-
-/* gwr seldom destroys objects, so only this many are followed while they are inside no entity. */
-#define GWR_MAX_IDLE_OBJECTS 16384
+#include "text/read/input.h"
 
 struct gwr_model;
 

@@ -2,7 +2,7 @@
 #ifndef TEXT_VERBS_H
 #define TEXT_VERBS_H
 
-#include "text/scan.h"
+#include "text/read/scan.h"
 
 struct verbs;
 

@@ -1,8 +1,8 @@
 /* Reads simtrack's own format, which docs/text.md defines: its directives, and how each line starts. */
 #include "core/units.h"
-#include "text/dialect.h"
 #include "text/format.h"
-#include "text/verbs.h"
+#include "text/read/dialect.h"
+#include "text/read/verbs.h"
 
 #include <inttypes.h>
 #include <string.h>

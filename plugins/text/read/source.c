@@ -1,6 +1,6 @@
 /* Tells the two text formats apart, and sets aside the lines that belong to neither. */
-#include "text/dialect.h"
 #include "text/format.h"
+#include "text/read/dialect.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* The text backend's table. Each event goes on to the format that --text-format chose. */
 #include "builtin.h"
-#include "text/output.h"
+#include "text/write/output.h"
 
 #define UNWRAP(...) __VA_ARGS__
 #define FORWARD(name, parameters, arguments) \

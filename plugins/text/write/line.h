@@ -2,7 +2,7 @@
 #ifndef TEXT_LINE_H
 #define TEXT_LINE_H
 
-#include "text/output.h"
+#include "text/write/output.h"
 
 /* Writes the header, if no stream has yet, and the lines that were held back for it. */
 void line_start_tracing(struct text_stream *stream, uint64_t tick);

@@ -2,7 +2,7 @@
 #ifndef TEXT_SCAN_H
 #define TEXT_SCAN_H
 
-#include "text/input.h"
+#include "text/read/input.h"
 
 #define SCAN_MAX_WORDS (SIMTRACK_MAX_ARGS + 16)
 #define SCAN_BLANKS " \t"

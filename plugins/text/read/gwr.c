@@ -1,8 +1,8 @@
 /* Reads the lines of gwr-track's text tracker. */
 #include "core/units.h"
-#include "text/dialect.h"
-#include "text/gwr_model.h"
-#include "text/scan.h"
+#include "text/read/dialect.h"
+#include "text/read/gwr_model.h"
+#include "text/read/scan.h"
 
 #include <string.h>
 

@@ -1,30 +1,16 @@
-#include "text/verbs.h"
+#include "text/read/verbs.h"
 
 #include "text/format.h"
+#include "text/read/activities.h"
 #include "text/spell.h"
 
 #define ANY_KIND (-1)
-
-/* Activities of one lane that share a key. */
-struct thread {
-    const struct replay_node *lane;
-    const char *key;
-    GQueue open; /* of struct activity, oldest first */
-    /* Ended in a cut, so that the player may still hold it open and await its restatement. */
-    struct activity *ended;
-};
-
-struct activity {
-    simtrack_activity cell;
-    char *name;
-};
 
 struct verbs {
     struct text_input *input;
     struct words words;
     simtrack_arg args[SIMTRACK_MAX_ARGS];
-    GHashTable *threads;
-    struct thread *just_ended;
+    struct activities *activities;
 };
 
 /* ---- Nodes */
@@ -263,58 +249,11 @@ static bool read_value(struct verbs *verbs, struct event *event)
 
 /* ---- Lanes */
 
-static guint thread_hash(gconstpointer pointer)
-{
-    const struct thread *thread = pointer;
-    return g_direct_hash(thread->lane) ^ g_str_hash(thread->key);
-}
-
-static gboolean thread_equal(gconstpointer a, gconstpointer b)
-{
-    const struct thread *first = a, *second = b;
-    return first->lane == second->lane && strcmp(first->key, second->key) == 0;
-}
-
-static void activity_free(gpointer pointer)
-{
-    struct activity *activity = pointer;
-    if (activity)
-        g_free(activity->name);
-    g_free(activity);
-}
-
-static void thread_free(gpointer pointer)
-{
-    struct thread *thread = pointer;
-    g_queue_clear_full(&thread->open, activity_free);
-    activity_free(thread->ended);
-    g_free((gpointer)thread->key);
-    g_free(thread);
-}
-
-/* Once the player has seen an end. Keys may all differ, so an idle thread is not kept. */
-static void forget_ended(struct verbs *verbs)
-{
-    struct thread *thread = g_steal_pointer(&verbs->just_ended);
-    if (!thread || thread->ended->cell)
-        return;
-    activity_free(g_steal_pointer(&thread->ended));
-    if (!thread->open.length)
-        g_hash_table_remove(verbs->threads, thread);
-}
-
-static struct thread *take_thread(struct verbs *verbs, const struct replay_node *lane, bool creates)
+static const char *take_key(struct verbs *verbs)
 {
     struct word key = {.text = ""};
     words_take_field(&verbs->words, "key", &key);
-    struct thread *thread =
-        g_hash_table_lookup(verbs->threads, &(struct thread){.lane = lane, .key = key.text});
-    if (!thread && creates) {
-        thread = g_new(struct thread, 1);
-        *thread = (struct thread){.lane = lane, .key = g_strdup(key.text)};
-        g_hash_table_add(verbs->threads, thread);
-    }
-    return thread;
+    return key.text;
 }
 
 static bool read_details(struct verbs *verbs, struct event *event)
@@ -330,38 +269,23 @@ static bool read_instant(struct verbs *verbs, struct event *event)
 
 static bool read_begin(struct verbs *verbs, struct event *event)
 {
-    struct thread *thread = take_thread(verbs, event->node, true);
-    if (!read_instant(verbs, event))
-        return false;
-    struct activity *activity = thread->ended ? g_steal_pointer(&thread->ended) : g_new0(struct activity, 1);
-    g_free(activity->name);
-    activity->name = g_strdup(event->text);
-    g_queue_push_tail(&thread->open, activity);
-    event->activity = &activity->cell;
-    return true;
+    const char *key = take_key(verbs);
+    return read_instant(verbs, event) &&
+           (event->activity = activities_begin(verbs->activities, event->node, key, event->text));
 }
 
 static bool read_end(struct verbs *verbs, struct event *event)
 {
+    const char *key = take_key(verbs);
     struct word name = {0};
-    struct thread *thread = take_thread(verbs, event->node, false);
     words_take(&verbs->words, &name);
     if (!take_args(verbs, event) || !words_end(&verbs->words))
         return false;
-    GList *link = thread ? thread->open.head : NULL;
-    while (link && name.text && strcmp(((struct activity *)link->data)->name, name.text) != 0)
-        link = link->next;
-    if (!link) {
-        verbs->input->recording->mistakes++;
-        return text_input_tally(verbs->input,
-                                "ignored: an end, but no activity with that name and key is open");
-    }
-    activity_free(thread->ended);
-    thread->ended = link->data;
-    g_queue_delete_link(&thread->open, link);
-    event->activity = &thread->ended->cell;
-    verbs->just_ended = thread;
-    return true;
+    event->activity = activities_end(verbs->activities, event->node, key, name.text);
+    if (event->activity)
+        return true;
+    verbs->input->recording->mistakes++;
+    return text_input_tally(verbs->input, "ignored: an end, but no activity with that name and key is open");
 }
 
 static bool read_span(struct verbs *verbs, struct event *event)
@@ -437,7 +361,6 @@ bool verb_exists(const char *text, size_t length)
 
 bool verbs_parse(struct verbs *verbs, const struct word *path, char *rest, struct event *event)
 {
-    forget_ended(verbs);
     rest += strspn(rest, SCAN_BLANKS);
     size_t length = strcspn(rest, SCAN_BLANKS);
     const struct verb *verb = find_verb(rest, length);
@@ -461,12 +384,12 @@ struct verbs *verbs_new(struct text_input *input)
 {
     struct verbs *verbs = g_new0(struct verbs, 1);
     verbs->input = input;
-    verbs->threads = g_hash_table_new_full(thread_hash, thread_equal, thread_free, NULL);
+    verbs->activities = activities_new();
     return verbs;
 }
 
 void verbs_free(struct verbs *verbs)
 {
-    g_hash_table_unref(verbs->threads);
+    activities_free(verbs->activities);
     g_free(verbs);
 }

@@ -1,4 +1,4 @@
-#include "text/output.h"
+#include "text/write/output.h"
 
 #include "output/console.h"
 
@@ -151,7 +151,8 @@ void text_commit_message(struct text_stream *stream, char *end, simtrack_level l
     if (level > SIMTRACK_LEVEL_INFO || stream->output->is_terminal)
         return;
     int64_t now = g_get_monotonic_time();
-    if (stream->output->is_shared || level == SIMTRACK_LEVEL_ERROR || now - stream->shown_at > QUIET_MICROSECONDS) {
+    if (stream->output->is_shared || level == SIMTRACK_LEVEL_ERROR ||
+        now - stream->shown_at > QUIET_MICROSECONDS) {
         stream->shown_at = now;
         text_stream_sync(stream);
     }

@@ -1,6 +1,6 @@
 /* Events as the lines of gwr-track's text tracker, which gwr-spotter reads. */
 #include "core/units.h"
-#include "text/output.h"
+#include "text/write/output.h"
 
 /* gwr numbers everything in one series. Here an id's last decimal digit says what it names. */
 enum id_kind { ID_NODE, ID_OBJECT, ID_GROUP, ID_ACTIVITY, ID_OCCUPANCY };
@@ -270,7 +270,8 @@ static void write_group(void *stream, const simtrack_node *node, simtrack_data *
     (void)data;
     mention(stream, node, tick);
     g_autofree char *path = g_strconcat(node->path, node->parent ? "::" : "", name, NULL);
-    text_commit(stream, spell_name(start_creation(stream, tick, node, "group", make_id(group, ID_GROUP)), path));
+    text_commit(stream,
+                spell_name(start_creation(stream, tick, node, "group", make_id(group, ID_GROUP)), path));
 }
 
 /* An object's `data` holds its id. */

@@ -1,5 +1,5 @@
 /* Events as lines of simtrack's own format, which docs/text.md defines. */
-#include "text/line.h"
+#include "text/write/line.h"
 
 static char *spell_field(char *out, const char *name, uint64_t value)
 {

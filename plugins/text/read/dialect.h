@@ -2,7 +2,7 @@
 #ifndef TEXT_DIALECT_H
 #define TEXT_DIALECT_H
 
-#include "text/input.h"
+#include "text/read/input.h"
 
 struct text_dialect {
     /* Whether the line is meant as one of this format's, be it right or wrong. */

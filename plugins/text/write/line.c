@@ -1,4 +1,4 @@
-#include "text/line.h"
+#include "text/write/line.h"
 
 void line_set_tick(struct text_stream *stream, uint64_t tick)
 {
