@@ -40,6 +40,7 @@ detailincludedir = $(simtrackincludedir)/detail
 include src/files.mk
 include src/command/open/files.mk
 include src/command/overhead/files.mk
+include src/adapters/files.mk
 include plugins/null/files.mk
 include plugins/perfetto/files.mk
 include plugins/text/files.mk
@@ -47,4 +48,5 @@ include tests/files.mk
 include tests/open/files.mk
 include tests/overhead/files.mk
 include bench/files.mk
+include tests/adapters/files.mk
 include models/files.mk

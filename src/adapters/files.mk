@@ -1,11 +1,9 @@
 # The adapters are sources that a user's own tools compile, so nothing here needs those tools.
 systemcincludedir = $(simtrackincludedir)/systemc
-adapterincludedir = $(includedir)
-adapterpartincludedir = $(simtrackincludedir)
 systemverilogdir = $(pkgdatadir)
 
-adapterinclude_HEADERS = src/adapters/cpp/simtrack.hpp
-adapterpartinclude_HEADERS = src/adapters/systemc/simtrack/systemc.hpp \
+include_HEADERS += src/adapters/cpp/simtrack.hpp
+simtrackinclude_HEADERS += src/adapters/systemc/simtrack/systemc.hpp \
 	src/adapters/systemverilog/simtrack/verilator.h
 systemcinclude_HEADERS = src/adapters/systemc/simtrack/systemc/fifo.hpp \
 	src/adapters/systemc/simtrack/systemc/journeys.hpp src/adapters/systemc/simtrack/systemc/kernel.hpp \
