@@ -17,7 +17,7 @@ build_example() {
     printf '#include "%s"\n' "$here/probed.hpp"
     # Each source has a static `filename`.
     grep -o '[a-z./]*src/[a-z0-9_]*\.cpp' "$folder/CMakeLists.txt" | sed "s|^src/$1_top|$work/$1_top|" |
-      awk '{ printf "#undef filename\n#define filename filename_%d\n#include \"%s\"\n", NR, $0 }'
+      awk '{ printf "#define filename filename_%d\n#include \"%s\"\n#undef filename\n", NR, $0 }'
   } >"$work/$1.cpp"
   build "$1" "$work/$1.cpp" -w -I"$folder" -I"$folder/include" -I"$examples/common/include"
 }
@@ -46,9 +46,9 @@ check_counts() {
   assert_equal $total 128
   shift
   assert_perfetto trace.pftrace "$@" \
-    "SELECT count(*) FROM timeline WHERE path GLOB 'top::probe_[01]::objects' GROUP BY path" "$first
+    "SELECT count(*) FROM timeline WHERE path GLOB '*::probe_[01]::objects' GROUP BY path" "$first
 $second" \
-    "SELECT count(*) FROM timeline WHERE path GLOB 'top::probe_[23]::objects' GROUP BY path, name" \
+    "SELECT count(*) FROM timeline WHERE path GLOB '*::probe_[23]::objects' GROUP BY path, name" \
     "$(logged 'ID: 201 COMMAND: READ')
 $(logged 'ID: 201 COMMAND: WRITE')
 $(logged 'ID: 202 COMMAND: READ')
@@ -72,7 +72,7 @@ STARTS="SELECT ts, printf('%08X', extract_arg(arg_set_id, 'debug.address')) FROM
 at_4_phase() {
   run_example at_4_phase
   check_counts 'starting new transaction' "$STARTS" "$(logged_starts)" \
-    "SELECT name, count(*), min(dur) FROM timeline WHERE path GLOB 'top::probe_[23]::phases' GROUP BY name" \
+    "SELECT name, count(*), min(dur) FROM timeline WHERE path GLOB '*::probe_[23]::phases' GROUP BY name" \
     'request,128,10000
 response,128,7000'
 }

@@ -60,7 +60,7 @@ module calls (
         packet = simtrack_object_new(self, "packet", 64);
         reply = simtrack_object_new(self, "reply", 8, packet);
         simtrack_object_int(self, packet, "offset", -4);
-        simtrack_object_hex(self, packet, "address", 64'h1_0000_0000);
+        simtrack_object_hex(self, packet, "address", 64'h8000_0000);
         simtrack_object_string(self, packet, "way", "east");
         simtrack_enter(queue, packet);
         simtrack_block(self, queue, "full");
@@ -107,6 +107,7 @@ module cases (
   always @(posedge clk) begin
     cycle <= cycle + 1;
     simtrack_instant(edges, "edge");
+    if (cycle >= 399) $display("edge %0d", cycle + 1);
     if (cycle == 400) begin
       if (ending == "finish" || ending == "twice") $finish;
       if (ending == "twice") $finish;

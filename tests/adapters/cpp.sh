@@ -32,6 +32,7 @@ top::source::work,busy,0,10
 top::source::blocked,full,0,10
 top::queue::objects,packet,0,10
 top::queue::objects,reply,20,10
+top::queue::log,reply dropped,30,0
 top::source::work,tick,10,0' \
     "SELECT group_concat(value, ' ') FROM samples WHERE path = 'top::queue::depth'" '2.0 3.0' \
     "SELECT extract_arg(parent.arg_set_id, 'debug.port') FROM timeline child JOIN timeline parent
@@ -67,9 +68,9 @@ a_tracker_closes_once_whoever_owns_it() {
 a_failure_is_thrown_or_else_printed() {
   handles 3 calls --perfetto-level loud
   assert_contains stdout "caught: --perfetto-level: 'loud' is not a level"
-  handles 3 closing
+  handles 3 closing --perfetto
   assert_contains stdout 'caught: --strict'
-  handles 0 forgetting
+  handles 0 forgetting --perfetto
   assert_contains stderr 'simtrack: --strict'
 }
 

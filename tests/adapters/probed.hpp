@@ -24,3 +24,8 @@ int sc_main(int argc, char *argv[])
 }
 
 #define sc_main accellera_main
+
+/* Their sources say SC_HAS_PROCESS at file scope, which would clash in one translation unit. */
+#undef SC_HAS_PROCESS
+#define SC_HAS_PROCESS(module) static_assert(true, "")
+#define SC_CURRENT_USER_MODULE std::remove_reference_t<decltype(*this)>

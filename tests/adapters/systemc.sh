@@ -97,7 +97,7 @@ blame() {
 
 a_fifo_shows_its_capacity_and_who_waits_for_whom() {
   model 0 back_pressure --perfetto --stats-file stats.json --text-level trace
-  grep -i 'queue.*capacity.* 2\|capacity.*queue.* 2' stdout
+  assert_contains stdout 'top::queue capacity 2 objects'
   assert_perfetto trace.pftrace 'SELECT path, name, ts, dur FROM timeline WHERE dur != 0 ORDER BY ts' \
     'top::source::blocked,queue full,0,10000
 top::source::blocked,queue full,10000,10000

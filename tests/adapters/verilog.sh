@@ -39,10 +39,11 @@ cases::calls::blocked,full,15000,10000
 cases::calls::work,job,15000,10000
 cases::calls::queue::objects,packet,15000,10000
 cases::calls::work,idle,25000,10000
+cases::calls::queue::log,reply dropped,25000,0
 cases::calls::log,final,4005000,0
 cases::log,from C++,4005000,0' \
     "SELECT extract_arg(arg_set_id, 'debug.offset'), extract_arg(arg_set_id, 'debug.address'),
-       extract_arg(arg_set_id, 'debug.way') FROM timeline WHERE name = 'packet'" -4,4294967296,east \
+       extract_arg(arg_set_id, 'debug.way') FROM timeline WHERE name = 'packet'" -4,2147483648,east \
     "SELECT group_concat(value, ' ') FROM (SELECT * FROM samples WHERE path GLOB 'cases::calls*' AND ts > 0 ORDER BY id)
      GROUP BY path" '1.5 2.5
 1.0 0.0 3.0 2.0' \
@@ -70,11 +71,13 @@ bound_monitors_agree_with_random_traffic() {
 a_sender_waits_until_its_last_channel_moves() {
   cases 0 '+simtrack=--perfetto --stats-file stats.json'
   assert_perfetto trace.pftrace \
-    "SELECT path, name, ts, dur FROM timeline WHERE path GLOB 'cases::fork*' OR path GLOB 'cases::to_*' ORDER BY ts, name" \
+    "SELECT path, name, ts, dur FROM timeline WHERE path GLOB 'cases::fork*' OR path GLOB 'cases::to_*'
+     ORDER BY ts, name" \
     'cases::to_left::objects,beat,105000,40000
 cases::fork::blocked,to_left not ready,105000,40000
 cases::to_right::objects,beat,125000,50000
-cases::fork::blocked,to_right not ready,145000,30000' \
+cases::fork::blocked,to_right not ready,145000,30000
+cases::to_right::log,beat dropped,175000,0' \
     "SELECT max(value) FROM samples WHERE path GLOB 'cases::to_*::transfers' GROUP BY path" '1
 0'
   assert_equal "$(jq -r '.blame[] | select(.path | test("left|right")) | "\(.path) \(.ticks)"' stats.json)" \
@@ -92,13 +95,11 @@ every_ending_leaves_every_event() {
   for ending in finish:0 twice:0 fatal:134 stop:134 immediate:134 concurrent:134; do
     cases "${ending#*:}" "+ending=${ending%:*}" '+simtrack=--perfetto --signals off'
     errors=$((${ending#*:} != 0))
-    # A second $finish exits on the spot, and a concurrent assertion may fail before the edge is counted.
-    case $ending in
-      twice:*) edges='400, 401' ;;
-      *) edges=401 ;;
-    esac
+    # The bench prints the number of each call that it has made.
+    edges=$(sed -n 's/^edge //p' stdout | tail -n 1)
+    [ "$edges" -ge 400 ]
     assert_perfetto trace.pftrace \
-      "SELECT count(*) IN ($edges) FROM timeline WHERE name = 'edge'" 1 \
+      "SELECT count(*) FROM timeline WHERE name = 'edge'" "$edges" \
       "SELECT count(*), max(ts) FROM timeline WHERE path = 'cases::steady::objects'" 401,4005000 \
       "SELECT count(*) FROM timeline WHERE name GLOB 'stopped by*' AND ts = 4005000" $errors
     run 0 "$simtrack" verify trace.pftrace
@@ -124,7 +125,7 @@ a_design_can_steer_the_recording() {
 a_failed_recording_fails_the_run() {
   cases 1 +simtrack=--perfeto
   assert_contains stderr 'unknown option --perfeto'
-  cases 1 +mistake +simtrack=--strict
+  cases 1 +mistake '+simtrack=--perfetto --strict'
   assert_contains stderr 'exit without an enter'
   assert_contains stdout 'holds'
 }

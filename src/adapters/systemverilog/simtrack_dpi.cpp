@@ -186,14 +186,13 @@ private:
 /* $fatal, $stop and a failed assertion abort with no final blocks. A second $finish comes here too. */
 void close_at_stop(void *)
 {
-    if (Verilated::threadContextp()->gotError()) {
-        run().is_stopping = true;
-        for (const bound_watcher &each : run().watchers) {
-            svSetScope(each.scope);
-            simtrack_dpi_last_edge();
-        }
-        call().at({}).log(SIMTRACK_LEVEL_ERROR, "stopped by $fatal, $stop, $error or a failed assertion");
+    run().is_stopping = true;
+    for (const bound_watcher &each : run().watchers) {
+        svSetScope(each.scope);
+        simtrack_dpi_last_edge();
     }
+    if (Verilated::threadContextp()->gotError())
+        call().at({}).log(SIMTRACK_LEVEL_ERROR, "stopped by $fatal, $stop, $error or a failed assertion");
     close_tracker();
 }
 
