@@ -50,3 +50,5 @@ include tests/overhead/files.mk
 include bench/files.mk
 include tests/adapters/files.mk
 include models/files.mk
+include tests/models/files.mk
+include examples/files.mk
