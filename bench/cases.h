@@ -28,17 +28,18 @@ enum reading { READING_VERIFY, READING_CONVERT, READING_REPORT };
 /* A case has one of `writer`, `input` and `model`. */
 struct bench_case {
     const char *name, *group;
-    bool once; /* too long to repeat */
     struct target targets[MOST_TARGETS];
 
     const struct writer *writer;
     struct workload_spec workload; /* at the standard size; zeros mean the standard mix */
     struct tracker_use use;        /* for a model too */
-    bool discards;                 /* timed into /dev/null, and counted in a run of its own */
-    bool records_nothing;
 
     const char *input; /* the case whose trace the command reads */
     enum reading reading;
+
+    bool once;     /* too long to repeat */
+    bool discards; /* timed into /dev/null, and counted in a run of its own */
+    bool records_nothing;
 
     const char *model, *model_flag, *length_flag;
     uint64_t length;

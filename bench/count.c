@@ -59,12 +59,16 @@ static bool is_event_line(const char *line)
     return false;
 }
 
-static uint64_t sum_over(JsonObject *parent, const char *list, const char *key)
+/* The sum of `key` over a list of the summary; if `group` is not NULL, the key is inside that. */
+static uint64_t sum_over(JsonObject *summary, const char *list, const char *group, const char *key)
 {
-    JsonArray *items = json_object_get_array_member(parent, list);
+    JsonArray *items = json_object_get_array_member(summary, list);
     uint64_t sum = 0;
-    for (guint i = 0; items && i < json_array_get_length(items); i++)
-        sum += (uint64_t)json_object_get_int_member(json_array_get_object_element(items, i), key);
+    for (guint i = 0; items && i < json_array_get_length(items); i++) {
+        JsonObject *item = json_array_get_object_element(items, i);
+        sum += (uint64_t)json_object_get_int_member(group ? json_object_get_object_member(item, group) : item,
+                                                    key);
+    }
     return sum;
 }
 
@@ -76,17 +80,15 @@ static bool count_in_summary(const char *text, uint64_t *events, GError **error)
     JsonNode *root = json_parser_get_root(parser);
     if (!root || !JSON_NODE_HOLDS_OBJECT(root))
         return bench_fail(error, "its summary is not a JSON object");
-    *events = sum_over(json_node_get_object(root), "entities", "entered");
+    JsonObject *summary = json_node_get_object(root);
+    *events = sum_over(summary, "entities", NULL, "entered") + sum_over(summary, "entities", NULL, "exited") +
+              sum_over(summary, "monitors", NULL, "count") + sum_over(summary, "lanes", NULL, "incomplete") +
+              2 * sum_over(summary, "lanes", "duration", "count");
     return true;
 }
 
-static uint64_t wanted_in_summary(const struct workload *workload)
-{
-    return workload->kind_counts[EVENT_ENTER];
-}
-
 /* A trace also counts the making and ending of each object. */
-static uint64_t wanted_in_trace(const struct bench_case *writing, const struct workload *workload)
+static uint64_t events_given(const struct bench_case *writing, const struct workload *workload)
 {
     uint64_t moves = workload->kind_counts[EVENT_ENTER] + workload->kind_counts[EVENT_EXIT];
     uint64_t each = workload->count + (writing->use.objects ? moves : 0);
@@ -115,8 +117,7 @@ static bool count(void *state, GError **error)
     if (spec->model)
         return count_model(check, error);
     const struct workload *workload = check->row->workload;
-    check->wanted =
-        wanted_in_trace(spec->input ? bench_row(check->bench, spec->input)->spec : spec, workload);
+    check->wanted = events_given(spec->input ? bench_row(check->bench, spec->input)->spec : spec, workload);
     if (spec->writer && spec->writer->count)
         return spec->writer->count(check->path, &check->found, error);
     if (g_strcmp0(spec->use.backend, "text") == 0)
@@ -129,7 +130,6 @@ static bool count(void *state, GError **error)
         return false;
     if (spec->input && spec->reading == READING_VERIFY)
         return count_in_verdict(text, &check->found, error);
-    check->wanted = wanted_in_summary(workload);
     return count_in_summary(text, &check->found, error);
 }
 

@@ -13,8 +13,8 @@ cell() {
 
 every_case_runs_and_its_output_holds_every_event() {
   run 0 "$bench" --events 20000 --runs 1
-  for name in memcpy baseline fprintf perfetto cyc strings c++ compressed durable text verify convert; do
-    assert_equal "$name $(cell $name Counted)" "$name 20000"
+  for name in memcpy baseline fprintf perfetto cyc strings c++ compressed durable text stats verify report convert; do
+    assert_equal "$name $(cell "$name" Counted)" "$name 20000"
   done
   assert_equal "$(cell two-threads Counted) $(cell filtered Counted) $(cell events-100m Counted)" '40000 0 200000'
   if grep -q 'define HAVE_FST' "$TOP_BUILDDIR/config.h"; then
@@ -26,9 +26,9 @@ every_case_runs_and_its_output_holds_every_event() {
 
 dropping_events_fails_the_run() {
   for backend in perfetto text stats; do
-    run 1 "$bench" --only $backend --events 20000 --runs 1 --options "--$backend-until 100"
+    run 1 "$bench" --only "$backend" --events 20000 --runs 1 --options "--$backend-until 100"
     assert_contains stderr "bench: $backend: its output has"
-    assert_equal "$(cell $backend Result)" FAILED
+    assert_equal "$(cell "$backend" Result)" FAILED
   done
 }
 

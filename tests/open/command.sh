@@ -81,7 +81,7 @@ nothing_else_is_served_and_to_no_other_page() {
   cp run.pftrace other.pftrace
   serve run.pftrace
   for path in / /other.pftrace /run.pftrace/ /index.html; do
-    ask 404 $path -H "Origin: $public"
+    ask 404 "$path" -H "Origin: $public"
   done
   for header in 'Origin: https://other.example' "Origin: $public.example" 'Origin: null' \
     'Sec-Fetch-Site: cross-site' 'Host: other.example'; do
@@ -186,7 +186,7 @@ a_local_ui_is_served_from_its_folder_alone_and_is_the_only_origin() {
   ask 200 /v1/engine.wasm
   assert_contains headers 'Content-Type: application/wasm'
   for path in /v1 /beside /../beside /v1/%2e%2e/%2e%2e/beside /.hidden; do
-    ask 404 $path
+    ask 404 "$path"
   done
   ask 403 /run.pftrace -H "Origin: $public"
   # It stays, since the UI loads its parts late and the page may be reloaded.

@@ -50,17 +50,17 @@ every_run_has_its_figures_and_the_bytes_are_those_of_the_trace() {
   assert_json '([.pairs[] | .capture.wall_seconds / .control.wall_seconds] | sort) as $r | .summary.wall_seconds
     | [.ratio - ($r[2] + $r[3]) / 2, .low - $r[0], .high - $r[5], .confidence - 0.96875] | all(fabs < 1e-9)' true
   for code in output_differs control_tracked capture_untracked few_pairs; do
-    assert_no_note $code
+    assert_no_note "$code"
   done
   [ ! -e trace.pftrace ] || fail "a run wrote outside the scratch folder"
 }
 
 the_order_is_balanced_and_drawn_from_the_seed() {
   for attempt in 1a 1b 2a; do
-    overhead 0 --pairs 20 --seed ${attempt%?} -- sh -c \
-      'case $SIMTRACK in --off*) echo control ;; --perfetto*) echo capture ;; esac >>$0' $attempt
-    assert_equal "$(sed -n 'p;n' $attempt)" "$(jq -r '.pairs[].first' stdout)"
-    assert_equal "$(paste - - <$attempt | sort | uniq -c | xargs)" '10 capture control 10 control capture'
+    overhead 0 --pairs 20 --seed "${attempt%?}" -- sh -c \
+      'case $SIMTRACK in --off*) echo control ;; --perfetto*) echo capture ;; esac >>$0' "$attempt"
+    assert_equal "$(sed -n 'p;n' "$attempt")" "$(jq -r '.pairs[].first' stdout)"
+    assert_equal "$(paste - - <"$attempt" | sort | uniq -c | xargs)" '10 capture control 10 control capture'
   done
   cmp 1a 1b
   ! cmp -s 1a 2a || fail "two seeds gave one order"

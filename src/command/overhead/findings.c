@@ -50,10 +50,12 @@ static struct comparison compare(const struct experiment *experiment, size_t met
 
 static double median_bytes(const struct experiment *experiment)
 {
-    g_autofree double *bytes = g_new(double, experiment->pairs->len);
+    double *bytes = g_new(double, experiment->pairs->len);
     for (guint i = 0; i < experiment->pairs->len; i++)
         bytes[i] = (double)trial_at(experiment, i, SIDE_CAPTURE)->bytes_written;
-    return round(median(bytes, experiment->pairs->len));
+    double middle = median(bytes, experiment->pairs->len);
+    g_free(bytes);
+    return round(middle);
 }
 
 G_GNUC_PRINTF(3, 4) static void add_note(struct findings *findings, const char *code, const char *format, ...)
