@@ -14,7 +14,7 @@
 void __sanitizer_set_report_fd(void *descriptor) __attribute__((weak));
 
 static char *home, *scratch;
-static GPtrArray *owned;
+static GPtrArray *owned, *lists;
 static int real_stderr = -1;
 static bool skipped;
 
@@ -43,6 +43,7 @@ void skip_for_lack_of(const char *what)
 int scratch_setup(void **state UNUSED)
 {
     owned = g_ptr_array_new_with_free_func(g_free);
+    lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     home = g_get_current_dir();
     scratch = g_dir_make_tmp("simtrack-test-XXXXXX", NULL);
     return scratch ? chdir(scratch) : -1;
@@ -65,6 +66,7 @@ int scratch_teardown(void **state UNUSED)
     else
         result |= nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
     g_ptr_array_unref(owned);
+    g_ptr_array_unref(lists);
     g_free(scratch);
     g_free(home);
     return result;
@@ -74,6 +76,13 @@ void *until_teardown(void *memory)
 {
     g_ptr_array_add(owned, memory);
     return memory;
+}
+
+GPtrArray *list_new(void)
+{
+    GPtrArray *list = g_ptr_array_new();
+    g_ptr_array_add(lists, list);
+    return list;
 }
 
 const char *textf(const char *format, ...)

@@ -38,6 +38,8 @@ void skip_for_lack_of(const char *what);
 
 /** Calls g_free on @p memory when the test ends. */
 void *until_teardown(void *memory);
+/** An empty array that is freed when the test ends; its items are not. */
+GPtrArray *list_new(void);
 const char *textf(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /** These give the absolute path of a file in the build tree, or in the source tree. */
 const char *build_path(const char *relative);
