@@ -26,6 +26,7 @@ nodist_simtrack_SOURCES =
 simtrack_LDADD = libinternal.la $(COMMAND_LIBS)
 
 noinst_PROGRAMS =
+noinst_DATA =
 check_PROGRAMS =
 check_LTLIBRARIES =
 EXTRA_PROGRAMS =
@@ -41,6 +42,7 @@ include src/files.mk
 include src/command/open/files.mk
 include src/command/overhead/files.mk
 include src/adapters/files.mk
+include src/install/files.mk
 include plugins/null/files.mk
 include plugins/perfetto/files.mk
 include plugins/text/files.mk
@@ -49,6 +51,8 @@ include tests/open/files.mk
 include tests/overhead/files.mk
 include bench/files.mk
 include tests/adapters/files.mk
+include tests/core/files.mk
+include tests/install/files.mk
 include models/files.mk
 include tests/models/files.mk
 include examples/files.mk

@@ -12,6 +12,13 @@ LT_INIT([pic-only])
 PKG_PROG_PKG_CONFIG
 PKG_INSTALLDIR
 
+AM_CONDITIONAL([BUILD_STATIC], [test "$enable_static" = yes])
+AC_CHECK_TOOL([OBJCOPY], [objcopy], [objcopy])
+# Under -flto, GCC would leave the static library as bytecode, whose names objcopy cannot hide.
+AS_IF([$CC -flinker-output=nolto-rel -E -x c /dev/null >/dev/null 2>&1],
+  [AC_SUBST([PARTIAL_LINK_FLAGS], [-flinker-output=nolto-rel])])
+AC_CONFIG_FILES([src/install/simtrackConfig.cmake src/install/simtrackConfigVersion.cmake])
+
 AC_SUBST([LIBRARY_PACKAGES], ["glib-2.0 gmodule-no-export-2.0 libprotobuf-c libdeflate"])
 PKG_CHECK_MODULES([LIBRARY], [$LIBRARY_PACKAGES])
 PKG_CHECK_MODULES([COMMAND], [json-glib-1.0 libmicrohttpd])
