@@ -21,6 +21,12 @@ check_LTLIBRARIES += tests/support/libsupport.la
 tests_support_libsupport_la_SOURCES = tests/support/support.h tests/support/fixture.c \
 	tests/support/perfetto.c tests/support/process.c tests/support/random.c
 
+if !HAVE_CMOCKA
+$(tests_support_libsupport_la_OBJECTS): needs-cmocka
+needs-cmocka:
+	@echo 'make check needs cmocka: install libcmocka-dev and configure again, or run ./dev test' >&2; exit 1
+endif
+
 EXTRA_DIST += tests/support/support.sh tests/support/views.sql \
 	tools/README.md tools/perfetto-dist tools/pfquery tools/pfshot
 EXTRA_DIST += tools/count-tests tools/lint dev .clang-format .clang-tidy .shellcheckrc eslint.config.js \
