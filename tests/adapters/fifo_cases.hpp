@@ -77,7 +77,8 @@ inline void random_fifo()
             else if (!(writes ? queue->nb_write(value) : queue->nb_read(value)))
                 continue;
             held += writes ? 1 : -1;
-            std::cout << sc_time_stamp().value() << ',' << held << ' ' << sc_delta_count() << ' ' << value << '\n';
+            std::cout << sc_time_stamp().value() << ',' << held << ' ' << sc_delta_count() << ' ' << value
+                      << '\n';
         }
     };
     actor writer("writer", [&] { use(true); });

@@ -69,6 +69,7 @@ int sc_main(int argc, char *argv[])
                                                      {"random_fifo", random_fifo},
                                                      {"random_transactions", random_transactions},
                                                      {"side_channels", side_channels},
+                                                     {"extended_phase", extended_phase},
                                                      {"broken_transactions", broken_transactions}};
     if (const char *femtoseconds = std::getenv("RESOLUTION_FS"))
         sc_set_time_resolution(std::stod(femtoseconds), SC_FS);

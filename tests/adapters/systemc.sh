@@ -160,6 +160,13 @@ script::log,model: back,[NULL]
 near::dmi,invalidated,23'
 }
 
+an_extended_phase_is_marked() {
+  model 0 extended_phase --perfetto
+  assert_perfetto trace.pftrace "SELECT name, ts, dur FROM timeline WHERE path = 'near::phases' ORDER BY ts" \
+    'request,0,2000
+SNOOPED,2000,0'
+}
+
 a_transaction_with_no_response_joins_no_other() {
   model_is_undisturbed 0 broken_transactions --perfetto
   assert_perfetto trace.pftrace \
@@ -197,6 +204,6 @@ run_tests modules_are_mirrored_and_stamped_with_the_kernels_time the_tick_is_the
   the_report_that_ends_a_run_is_in_the_trace a_second_tracker_is_refused a_signal_becomes_a_monitor \
   a_fifo_shows_its_capacity_and_who_waits_for_whom a_deadlock_over_fifos_is_found \
   a_killed_process_waits_no_longer a_fifo_behaves_as_sc_fifo_and_records_every_change \
-  every_path_through_the_protocol_is_one_journey dmi_and_debug_pass_through \
+  every_path_through_the_protocol_is_one_journey dmi_and_debug_pass_through an_extended_phase_is_marked \
   a_transaction_with_no_response_joins_no_other the_example_shows_the_driver_waiting_for_the_engine \
   a_disabled_model_compiles_with_clang

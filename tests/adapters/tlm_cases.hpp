@@ -97,7 +97,10 @@ public:
     {
         const uint64_t address = payload_.get_address();
         std::string phases = random_() % 4 ? play_phases() : play_blocking();
-        std::cout << address << ',' << (payload_.is_read() ? "read" : payload_.is_write() ? "write" : "ignore")
+        std::cout << address << ','
+                  << (payload_.is_read()    ? "read"
+                      : payload_.is_write() ? "write"
+                                            : "ignore")
                   << ',' << payload_.get_data_length() << ',' << payload_.get_response_string() << ','
                   << begin_.value() << ',' << end_.value() << ',' << phases << '\n';
         return end_;
@@ -208,7 +211,8 @@ inline void random_transactions()
         for (sc_time local; address < 600;) {
             payload *taken = pool.back();
             pool.pop_back();
-            local = random_transaction(on, random, *taken, ++address, std::max(local, sc_time_stamp())).play();
+            local =
+                random_transaction(on, random, *taken, ++address, std::max(local, sc_time_stamp())).play();
             pool.push_back(taken);
             if (random() % 2)
                 wait(ns(random() % 3));
@@ -235,6 +239,25 @@ inline void side_channels()
         std::cout << "debug " << count << ' ' << int{byte} << '\n';
         SC_REPORT_INFO("model", "back");
         on.ram.socket->invalidate_direct_mem_ptr(16, 23);
+    });
+    sc_start();
+}
+
+TLM_DECLARE_EXTENDED_PHASE(SNOOPED);
+
+inline void extended_phase()
+{
+    rig on;
+    actor script("script", [&] {
+        payload transaction;
+        on.ram.answer = [](payload &, tlm::tlm_phase &phase, sc_time &) {
+            return phase == SNOOPED ? tlm::TLM_COMPLETED : tlm::TLM_ACCEPTED;
+        };
+        for (tlm::tlm_phase phase : std::vector<tlm::tlm_phase>{tlm::BEGIN_REQ, SNOOPED}) {
+            sc_time delay;
+            on.cpu.socket->nb_transport_fw(transaction, phase, delay);
+            wait(ns(2));
+        }
     });
     sc_start();
 }

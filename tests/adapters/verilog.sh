@@ -137,7 +137,7 @@ the_report_explains_the_examples_stall() {
   set -- $(grep '^fetch' stdout | tr -c 0-9 ' ')
   assert_equal "$1 $2" '100 100'
   assert_perfetto trace.pftrace \
-    "SELECT max(value) FROM samples WHERE path IN ('bench::core::fetched::transfers', 'bench::retired') GROUP BY path" \
+    "SELECT max(value) FROM samples WHERE path IN ('bench::core::to_queue::transfers', 'bench::retired') GROUP BY path" \
     "$1
 $2" \
     "SELECT sum(dur) / 10 FROM timeline WHERE path = 'bench::core::fetch::blocked'" "$3" \

@@ -254,7 +254,8 @@ void *simtrack_dpi_channel_new(const char *path, const char *from, const char *t
     /* The channel stands in for an end that is unknown. */
     simtrack::entity waiter = source ? source : place, cause = sink || !source ? sink : place;
     simtrack::detail::sender &sender = run().senders.emplace(waiter, waiter).first->second;
-    return keep(new simtrack::detail::channel_watcher(place, width, sender, {cause, own.back() + " not ready"}));
+    return keep(
+        new simtrack::detail::channel_watcher(place, width, sender, {cause, own.back() + " not ready"}));
 }
 
 void *simtrack_dpi_fifo_new(const char *path, const char *below, int depth, int width)
@@ -267,7 +268,8 @@ void *simtrack_dpi_fifo_new(const char *path, const char *below, int depth, int 
     return keep(new simtrack::detail::fifo_watcher(place, width, depth));
 }
 
-void simtrack_dpi_sample(void *handle, svBit cycle, svBit in_reset, svBit first, svBit second, uint64 low_bits)
+void simtrack_dpi_sample(void *handle, svBit cycle, svBit in_reset, svBit first, svBit second,
+                         uint64 low_bits)
 {
     call now;
     auto *bound = static_cast<bound_watcher *>(handle);

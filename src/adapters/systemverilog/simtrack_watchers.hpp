@@ -16,7 +16,9 @@ namespace detail
 class watcher
 {
 public:
-    watcher(simtrack::entity place, int width) : place_(place), bytes_(static_cast<uint64_t>(width + 7) / 8) {}
+    watcher(simtrack::entity place, int width) : place_(place), bytes_(static_cast<uint64_t>(width + 7) / 8)
+    {
+    }
     virtual ~watcher() = default;
 
     virtual void reset() = 0;
