@@ -11,13 +11,19 @@ model() {
   run "$wanted" "$work/systemc" "$@"
 }
 
+# What the last run printed, less ASan's warning about SystemC's stacks, which holds addresses.
+printed() {
+  cat stdout stderr | grep -v 'WARNING: ASan is ignoring requested __asan_handle_no_return'
+}
+
 # As model, and its status and output are those of a run with no tracker.
 model_is_undisturbed() {
-  UNTRACKED=yes model "$1" "$2"
+  export UNTRACKED=yes
+  model "$1" "$2"
   unset UNTRACKED
-  cat stdout stderr >untracked
+  printed >untracked
   model "$@"
-  cat stdout stderr | diff -u untracked -
+  printed | diff -u untracked -
 }
 
 MESSAGES="SELECT path, ts, lower(extract_arg(arg_set_id, 'debug.level')), name FROM timeline
