@@ -240,6 +240,18 @@ static void a_plugin_gets_events_filters_and_options_of_its_own(void **state UNU
     assert_contains(output_of_model("--echo --plugin echo.so"), "top::hidden 3 2.5");
 }
 
+static void a_plugins_flags_are_taken_from_argv_wherever_it_is_loaded(void **state UNUSED)
+{
+    compile_plugin("-O2");
+    const char *argv[] = {"model", "--echo-prefix", "x", "--seed", "--plugin=./echo.so", NULL};
+    int argc = 5;
+    simtrack_tracker *own = simtrack_open_args(NULL, &argc, (char **)argv, NULL);
+    assert_non_null(simtrack_backend_stream(own, "echo"));
+    assert_true(simtrack_close(own, NULL));
+    assert_int_equal(argc, 2);
+    assert_string_equal(argv[1], "--seed");
+}
+
 static void a_plugin_with_a_shorter_table_loses_only_the_later_functions(void **state UNUSED)
 {
     compile_plugin("-DTABLE_SIZE=offsetof(simtrack_backend, object)");
@@ -275,6 +287,7 @@ int main(void)
         TEST(a_backend_with_a_bad_or_taken_name_is_refused),
         TEST(a_table_from_a_later_release_is_used_as_far_as_it_is_known),
         TEST(a_plugin_gets_events_filters_and_options_of_its_own),
+        TEST(a_plugins_flags_are_taken_from_argv_wherever_it_is_loaded),
         TEST(a_plugin_with_a_shorter_table_loses_only_the_later_functions),
         TEST(a_plugin_of_another_abi_is_refused_with_both_versions),
         TEST(a_library_that_is_no_plugin_is_refused),

@@ -116,6 +116,27 @@ static void a_bad_name_gives_a_node_that_is_off(void **state UNUSED)
     assert_saw("occupancy instant value", "");
 }
 
+static void a_destroyed_node_or_one_of_another_kind_or_tracker_is_refused(void **state UNUSED)
+{
+    start("");
+    simtrack_tracker *other = simtrack_open("--off", NULL);
+    simtrack_entity *gone = simtrack_entity_new(root, "gone"), *live = simtrack_entity_new(root, "live");
+    simtrack_lane *lane = simtrack_lane_new(gone, "l");
+    simtrack_entity_destroy(gone);
+    simtrack_entity_destroy(gone);
+    simtrack_enter(gone, SIMTRACK_NO_OBJECT);
+    simtrack_instant(lane, "x");
+    assert_false(simtrack_lane_on(simtrack_lane_new(gone, "new")));
+    simtrack_entity_destroy(root);
+    /* Through DPI, every handle has the same type. */
+    simtrack_value((simtrack_monitor *)live, 1);
+    simtrack_begin((simtrack_lane *)live, "x");
+    simtrack_connect(live, simtrack_entity_new(simtrack_root(other), "foreign"));
+    assert_true(simtrack_close(other, NULL));
+    finish_with_mistakes(8);
+    assert_saw("occupancy instant value begin connect", "");
+}
+
 static void bad_values_are_named(void **state UNUSED)
 {
     start("");
@@ -293,6 +314,7 @@ int main(void)
         TEST(a_stale_object_is_not_taken_for_the_one_that_followed_it),
         TEST(time_never_goes_back),
         TEST(a_bad_name_gives_a_node_that_is_off),
+        TEST(a_destroyed_node_or_one_of_another_kind_or_tracker_is_refused),
         TEST(bad_values_are_named),
         TEST(null_strings_never_crash),
         TEST(the_first_ten_are_printed_and_all_are_counted),

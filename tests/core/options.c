@@ -83,6 +83,14 @@ static void the_environment_outranks_the_string_and_argv_outranks_both(void **st
     assert_saw("instant", "0 instant a x; 0 instant abc x");
 }
 
+static void a_bad_option_in_the_environment_says_where_it_came_from(void **state UNUSED)
+{
+    setenv("SIMTRACK", "--spy-level loud", 1);
+    const char *message = refusal("");
+    unsetenv("SIMTRACK");
+    assert_contains(message, "$SIMTRACK: --spy-level: 'loud'");
+}
+
 static void the_environment_can_be_ignored(void **state UNUSED)
 {
     simtrack_options *options = spy_options("--spy");
@@ -128,6 +136,21 @@ static void a_prefix_leaves_a_host_its_flags_of_the_same_name(void **state UNUSE
     assert_file("ours");
 }
 
+static void argv_takes_an_options_file_and_refuses_a_mistyped_perfetto_flag(void **state UNUSED)
+{
+    int argc = 0;
+    char **argv = split("model @options --stats-interval 5", &argc);
+    file_write("options", "--perfetto-file from-file.pftrace");
+    assert_true(simtrack_close(simtrack_open_args(NULL, &argc, argv, NULL), NULL));
+    assert_left(argv, argc, "model --stats-interval 5");
+    assert_true(file_exists("from-file.pftrace"));
+
+    simtrack_error *error = NULL;
+    argv = split("model --perfetto-flie x", &argc);
+    assert_null(simtrack_open_args(NULL, &argc, argv, &error));
+    assert_contains(take_message(error), "--perfetto-flie");
+}
+
 static void help_names_the_options(void **state UNUSED)
 {
     static const char *const names[] = {
@@ -159,6 +182,14 @@ static void an_options_file_works_as_people_save_it(void **state UNUSED)
     }
     file_write("options", "# nothing but a comment\n");
     open_and_close("@options");
+
+    /* As Windows PowerShell writes it. */
+    gsize size = 0;
+    const char *utf16 =
+        until_teardown(g_convert("--spy-file größe\r\n", -1, "UTF-16", "UTF-8", NULL, &size, NULL));
+    assert_true(g_file_set_contents("options", utf16, (gssize)size, NULL));
+    open_and_close("@options");
+    assert_file("größe");
 }
 
 static void off_turns_off_the_backends_named_so_far(void **state UNUSED)
@@ -226,10 +257,14 @@ static void a_window_takes_ticks_or_a_time_and_leaves_out_its_end(void **state U
     assert_saw("instant", "4 instant l x; 5 instant l x; 6 instant l x");
 }
 
-static void a_file_name_can_hold_the_process_id(void **state UNUSED)
+static void a_file_name_can_hold_the_process_id_and_the_rank(void **state UNUSED)
 {
     open_and_close("--spy-file run-%p.out");
     assert_file(textf("run-%d.out", getpid()));
+    setenv("OMPI_COMM_WORLD_RANK", "12", 1);
+    open_and_close("--spy-file %r-100%%");
+    unsetenv("OMPI_COMM_WORLD_RANK");
+    assert_file("12-100%");
 }
 
 static void bad_options_are_named_and_touch_no_file(void **state UNUSED)
@@ -305,10 +340,12 @@ int main(void)
         TEST(a_string_splits_as_in_a_shell_and_the_last_value_wins),
         TEST(no_options_write_no_file),
         TEST(the_environment_outranks_the_string_and_argv_outranks_both),
+        TEST(a_bad_option_in_the_environment_says_where_it_came_from),
         TEST(the_environment_can_be_ignored),
         TEST(options_set_one_by_one_need_no_quoting),
         TEST(the_models_own_flags_stay_in_argv),
         TEST(a_prefix_leaves_a_host_its_flags_of_the_same_name),
+        TEST(argv_takes_an_options_file_and_refuses_a_mistyped_perfetto_flag),
         TEST(help_names_the_options),
         TEST(an_options_file_works_as_people_save_it),
         TEST(off_turns_off_the_backends_named_so_far),
@@ -316,7 +353,7 @@ int main(void)
         TEST(the_null_backend_is_off_until_given_a_level),
         TEST(time_units_are_exact_fractions_of_a_nanosecond),
         TEST(a_window_takes_ticks_or_a_time_and_leaves_out_its_end),
-        TEST(a_file_name_can_hold_the_process_id),
+        TEST(a_file_name_can_hold_the_process_id_and_the_rank),
         TEST(bad_options_are_named_and_touch_no_file),
         TEST(a_bad_filter_in_mid_run_is_named_and_changes_nothing),
     };
