@@ -45,6 +45,7 @@ include src/adapters/files.mk
 include src/install/files.mk
 include plugins/null/files.mk
 include plugins/perfetto/files.mk
+include plugins/stats/files.mk
 include plugins/text/files.mk
 include tests/files.mk
 include tests/open/files.mk

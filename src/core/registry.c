@@ -6,7 +6,8 @@
 #include "builtin.h"
 #include "core/errors.h"
 
-static const simtrack_backend *const built_in[] = {&perfetto_backend, &text_backend, &null_backend};
+static const simtrack_backend *const built_in[] = {&perfetto_backend, &text_backend, &stats_backend,
+                                                   &null_backend};
 
 /* The first words of the options that belong to no backend. */
 static const char *const reserved_names[] = {"stdout", "time",    "monitor", "plugin", "off",

@@ -1,0 +1,205 @@
+/* The stats backend's options, and its life from open to the summary at the end. */
+#include <errno.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "builtin.h"
+#include "output/console.h"
+#include "stats/collect.h"
+#include "stats/hand_over.h"
+
+enum { DEFAULT_SLOWEST = 10, MAX_SLOWEST = 10000, DEFAULT_NAMES = 64, MAX_NAMES = 4096, RESCUE_SECONDS = 20 };
+
+static const simtrack_backend_option options[] = {
+    {"format", "FORMAT", "text, json or html; by default as the file's name ends"},
+    {"slowest", "N", "keep the journeys of the N slowest objects (10)"},
+    {"names", "N", "activity names per lane, and reasons per entity, before the rest are pooled (64)"},
+    {"sort", "KEY", "rank the tree by " SORT_KEY_NAMES},
+    {"depth", "N", "show N levels of the tree"},
+    {"limit", "N", "show N rows of the tree and of each table (30); 0 shows all"},
+    {"match", "REGEX", "show only matching paths, and their ancestors"},
+    {NULL, NULL, NULL},
+};
+
+static bool read_limit(const simtrack_host *host, const char *name, uint64_t most, uint64_t *limit)
+{
+    if (!host->number(host, name, false, limit))
+        return false;
+    if (*limit > most)
+        host->fail(host, "--stats-%s: %" PRIu64 " is more than the limit of %" PRIu64, name, *limit, most);
+    return *limit <= most;
+}
+
+static bool read_options(struct collector *collector)
+{
+    static const char *const view_options[] = {"format", "sort", "depth", "limit", "match"};
+    const simtrack_host *host = collector->host;
+    for (size_t i = 0; i < G_N_ELEMENTS(view_options); i++) {
+        g_autoptr(GError) error = NULL;
+        if (!view_set(&collector->view, view_options[i], host->option(host, view_options[i]), &error)) {
+            host->fail(host, "--stats-%s: %s", view_options[i], error->message);
+            return false;
+        }
+    }
+    return read_limit(host, "slowest", MAX_SLOWEST, &collector->slowest_limit) &&
+           read_limit(host, "names", MAX_NAMES, &collector->name_limit);
+}
+
+static bool check_file(const struct collector *collector, int error)
+{
+    const simtrack_host *host = collector->host;
+    if (error)
+        host->fail(host, "cannot write '%s': %s", host->file, output_error_text(error));
+    return !error;
+}
+
+static void collector_free(void *self)
+{
+    struct collector *collector = self;
+    output_file_close(&collector->file);
+    g_ptr_array_unref(collector->streams);
+    for (unsigned i = 0; i < collector->kind_count; i++)
+        g_free((gpointer)collector->kind_names[i]);
+    view_clear(&collector->view);
+    g_mutex_clear(&collector->lock);
+    g_free(collector);
+}
+
+static bool collector_open(const simtrack_host *host, void **self)
+{
+    struct collector *collector = g_new0(struct collector, 1);
+    collector->host = host;
+    collector->slowest_limit = DEFAULT_SLOWEST;
+    collector->name_limit = DEFAULT_NAMES;
+    collector->view = view_for_file(host->file);
+    collector->streams = g_ptr_array_new_with_free_func(stats_stream_free);
+    collector->file.fd = -1;
+    g_mutex_init(&collector->lock);
+    if (!read_options(collector) || !check_file(collector, output_file_claim(&collector->file, host->file))) {
+        collector_free(collector);
+        return false;
+    }
+    *self = collector;
+    return true;
+}
+
+/* Emptied now, so that an earlier run's figures never pass for this one's. */
+static bool collector_start(void *self)
+{
+    struct collector *collector = self;
+    return check_file(collector, output_file_start(&collector->file));
+}
+
+static int write_summary(struct collector *collector, const simtrack_run *run)
+{
+    struct summary *summary = collector_summarize(collector, run);
+    int error = view_write(&collector->view, summary, &collector->file);
+    summary_free(summary);
+    return error;
+}
+
+static bool collector_close(void *self, const simtrack_run *run)
+{
+    struct collector *collector = self;
+    collector->is_writing = true;
+    if (collector->destination) {
+        *collector->destination = collector_summarize(collector, run);
+        return true;
+    }
+    if (collector->file.is_standard_output)
+        fflush(stdout); /* what the model printed comes first */
+    int error = write_summary(collector, run);
+    int close_error = output_file_close(&collector->file);
+    return check_file(collector, error ? error : close_error);
+}
+
+/* A summary needs the heap, which a signal handler cannot trust. A copy of the process can try: if it
+ * crashes or hangs, nothing else is lost. It also stops other threads from changing the figures. */
+static bool write_from_copy(struct collector *collector, const simtrack_run *run)
+{
+#if defined(__GLIBC__) && (__GLIBC__ > 2 || __GLIBC_MINOR__ >= 34)
+    pid_t child = _Fork();
+#else
+    pid_t child = -1;
+#endif
+    if (!child) {
+        sigset_t signals;
+        sigfillset(&signals);
+        sigdelset(&signals, SIGALRM);
+        sigaction(SIGALRM, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+        pthread_sigmask(SIG_SETMASK, &signals, NULL);
+        alarm(RESCUE_SECONDS);
+        _exit(write_summary(collector, run) != 0);
+    }
+    int status = 0; /* stays so if the model has the system reap its children */
+    while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR)
+        continue;
+    return child > 0 && !status;
+}
+
+static void collector_rescue(void *self, const simtrack_run *run)
+{
+    static const char failure[] =
+        "simtrack: the run ended without a close, and its statistics could not be saved\n";
+    struct collector *collector = self;
+    bool may_go_on = run->ending == SIMTRACK_ENDING_POSSIBLE;
+    if (collector->destination || (may_go_on && !collector->file.is_regular) ||
+        atomic_exchange(&collector->is_writing, true))
+        return;
+    if (run->quiet) {
+        ((struct stream *)collector->streams->pdata[0])->now = run->tick;
+        fflush(stdout);
+    }
+    if (run->quiet ? write_summary(collector, run) != 0 : !write_from_copy(collector, run))
+        console_write(failure, sizeof failure - 1);
+    collector->is_writing = !may_go_on;
+}
+
+static void collector_forked(void *self)
+{
+    output_file_abandon(&((struct collector *)self)->file);
+}
+
+void stats_hand_over(simtrack_tracker *tracker, struct summary **destination)
+{
+    ((struct stream *)simtrack_backend_stream(tracker, "stats"))->collector->destination = destination;
+}
+
+const simtrack_backend stats_backend = {
+    .size = sizeof(simtrack_backend),
+    .abi = SIMTRACK_BACKEND_ABI,
+    .name = "stats",
+    .help = "summarise the run: blame, deadlocks, the slowest journeys and figures for each node",
+    .default_file = "-",
+    .default_level = SIMTRACK_LEVEL_TRACE,
+    .options = options,
+    .open = collector_open,
+    .start = collector_start,
+    .close = collector_close,
+    .free = collector_free,
+    .rescue = collector_rescue,
+    .forked = collector_forked,
+    .stream_open = stats_stream_open,
+    .stream_close = stats_stream_close,
+    .cut = stats_stream_cut,
+    .node = stats_stream_node,
+    .destroy = monitor_on_destroy,
+    .capacity = entity_on_capacity,
+    .metadata = stats_stream_metadata,
+    .occupancy = entity_on_occupancy,
+    .enter = entity_on_enter,
+    .exit = entity_on_exit,
+    .value = monitor_on_value,
+    .begin = lane_on_begin,
+    .end = lane_on_end,
+    .instant = lane_on_instant,
+    .span = lane_on_span,
+    .block = waits_on_block,
+    .unblock = waits_on_unblock,
+    .object = journey_on_object,
+    .object_end = journey_on_end,
+    .object_release = journey_on_release,
+};

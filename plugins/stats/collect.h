@@ -1,0 +1,248 @@
+/* What the stats backend keeps while a run goes on.
+ *
+ * Each stream has a clock that counts only recorded ticks. Whatever is weighted by time uses it, so a window
+ * or a pause needs no care there. */
+#ifndef STATS_COLLECT_H
+#define STATS_COLLECT_H
+
+#include "output/file.h"
+#include "stats/summary.h"
+#include "stats/tally.h"
+#include "stats/view.h"
+
+enum {
+    HEAT_COLUMNS = 96,
+    HEAT_ROWS = 256,
+    MAX_HOPS = 4096,
+    MAX_KINDS = 256,
+    REMEMBERED_STRETCHES = 64,
+};
+
+struct collector {
+    const simtrack_host *host;
+    uint64_t slowest_limit, name_limit;
+    struct view view;
+    GPtrArray *streams; /* by partition */
+    GMutex lock;        /* for the kinds */
+    const char *kind_names[MAX_KINDS];
+    unsigned kind_count;
+    struct summary **destination; /* if not NULL, gets the summary in place of the file */
+    atomic_bool is_writing;
+    struct output_file file;
+};
+
+/* Time recorded without a break. */
+struct stretch {
+    uint64_t tick, clock; /* at its start */
+};
+
+enum cutting { NOT_CUTTING, CUTTING, MOVING /* to a new partition, which interrupts nothing */ };
+
+struct stream {
+    uint64_t now;     /* the latest tick it was told of */
+    uint64_t skipped; /* ticks not recorded before the current stretch */
+    uint64_t name_limit;
+    enum cutting cutting;
+    bool is_recording, is_stopping;
+    uint64_t first_tick, stopped_at;
+    uint64_t stretch_count;
+    struct stretch stretches[REMEMBERED_STRETCHES];
+    struct collector *collector;
+    uint32_t index;
+    GHashTable *records; /* simtrack_node to struct record */
+    GHashTable *waiters; /* simtrack_node to struct waiter */
+    GHashTable *metadata;
+    uint128 cycle_ticks;
+    struct kind *kinds[MAX_KINDS + 1]; /* the last is the pool */
+    GArray *kind_places;               /* of uint16_t, by label id: its place in `kinds`, plus 1 */
+    GPtrArray *slowest;                /* of struct journey, slowest first */
+};
+
+/* What every kind of node starts with. */
+struct record {
+    const simtrack_node *node;
+    uint64_t earlier_ticks, active_since;
+    uint64_t declared_in; /* a count of stretches */
+    bool is_active;
+};
+
+struct resident {
+    const char *kind; /* NULL in a free slot */
+    uint64_t id, since;
+    bool is_whole;
+};
+
+/* The occupancy's integral at each multiple of a width that doubles as the run grows. */
+struct heat {
+    double *marks; /* NULL while all are zero */
+    unsigned count, shift;
+};
+
+/* The members that every event touches come first in each. */
+struct entity {
+    uint64_t due; /* on the clock: when an event must take the slow path */
+    uint64_t since, level, full_level;
+    uint128 area;
+    uint64_t empty_ticks, full_ticks;
+    uint64_t peak;
+    uint64_t moves[2], amounts[2]; /* with no object and in the current unit; in, then out */
+    bool is_unknown, in_bytes;
+    uint64_t objects[2], bytes[2];
+    uint64_t unknown_ticks;
+    struct histogram residence;
+    struct resident *residents; /* by slot */
+    uint32_t resident_slots;
+    struct heat heat;
+    struct tallies reasons;
+    struct opening block;
+    struct record record;
+};
+
+struct lane {
+    struct tallies names;
+    struct opening *openings; /* by slot; at first the one below */
+    uint32_t slot_count;
+    struct opening first_opening;
+    struct record record;
+};
+
+struct monitor {
+    double value; /* NaN if it has none */
+    uint64_t since;
+    double area, min, max;
+    uint64_t ticks, count, not_finite;
+    struct record record;
+    double last;
+};
+
+#define OWNER_OF(member, type) ((type *)(void *)((char *)(member)-offsetof(type, record)))
+
+/* An entity in the graph of waits. Each tree of it leads to one root, which takes the blame. */
+struct waiter {
+    const simtrack_node *node;
+    struct waiter *on;
+    bool is_blocked;
+    bool is_linked; /* to `on`. A blocked waiter that is not linked closes a cycle, or waits for no entity */
+    bool is_restated;   /* so it may have been blocked before `since` */
+    uint64_t followers; /* blocked entities whose chains lead through it */
+    uint64_t charged_until;
+    uint128 blame;
+    uint64_t since, unblocked_at; /* ticks */
+    const char *reason;
+    char *own_reason;
+};
+
+struct kind {
+    simtrack_kind_stats counts;
+    struct histogram lifetime;
+};
+
+struct hop {
+    const simtrack_node *node;
+    uint64_t begin, ticks;
+};
+
+struct journey {
+    const simtrack_node *creator;
+    uint64_t id, begin, ticks;
+    uint64_t pooled_hops, pooled_ticks;
+    uint32_t hop_count, hop_room;
+    uint16_t kind;
+    bool is_whole; /* and ended */
+    struct hop hops[];
+};
+
+/* Notes the time of an event, which comes while the stream is recording. */
+static inline uint64_t stream_clock(struct stream *stream, uint64_t tick)
+{
+    stream->now = tick;
+    return tick - stream->skipped;
+}
+
+/* streams.c */
+void *stats_stream_open(void *self, const simtrack_partition_info *partition);
+void stats_stream_close(void *self, uint64_t tick);
+void stats_stream_free(void *self);
+void stats_stream_cut(void *self, const simtrack_cut *cut);
+void stats_stream_node(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                       simtrack_level level);
+void stats_stream_metadata(void *self, uint64_t tick, const char *key, const char *value);
+/* How many ticks before this one were recorded. */
+uint64_t stream_clock_at(const struct stream *stream, uint64_t tick);
+const struct stretch *stream_stretch(const struct stream *stream);
+uint64_t record_ticks(const struct record *record, uint64_t clock);
+
+/* entities.c */
+struct record *entity_new(uint64_t empty_ticks);
+void entity_free(struct entity *entity);
+/* Brings its figures up to `clock`. Do so before it becomes active or inactive. */
+void entity_settle(struct entity *entity, uint64_t clock);
+void entity_forget_residents(struct entity *entity);
+void entity_on_capacity(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                        uint64_t amount, bool in_bytes);
+void entity_on_occupancy(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                         uint64_t occupancy, int64_t change);
+void entity_on_enter(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                     const simtrack_stay_info *stay, uint64_t occupancy);
+void entity_on_exit(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                    const simtrack_stay_info *stay, uint64_t occupancy);
+simtrack_entity_stats entity_figures(struct entity *entity, uint64_t clock);
+struct tally_view entity_reasons(const struct entity *entity, uint64_t clock);
+/* Its mean occupancy, as doubles, in columns of 2^shift ticks. It is settled. */
+GArray *entity_heat(struct entity *entity, unsigned shift);
+/* The shift at which `clock` ticks fit the columns. */
+unsigned heat_shift_for(uint64_t clock);
+
+/* lanes.c */
+struct record *lane_new(void);
+void lane_free(struct lane *lane);
+void lane_on_begin(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                   const simtrack_slice *slice, simtrack_data *slot_data);
+void lane_on_end(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                 const simtrack_slice *slice, simtrack_data *slot_data);
+void lane_on_instant(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                     const simtrack_slice *slice, simtrack_data *slot_data);
+void lane_on_span(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                  const simtrack_slice *slice, simtrack_data *slot_data, uint64_t end);
+struct tally_view lane_activities(const struct lane *lane, uint64_t clock);
+
+/* monitors.c */
+struct record *monitor_new(void);
+void monitor_lose_value(struct monitor *monitor, uint64_t clock);
+void monitor_on_value(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick, double value,
+                      uint64_t since);
+void monitor_on_destroy(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick);
+simtrack_monitor_stats monitor_figures(const struct monitor *monitor, uint64_t clock);
+
+/* waits.c */
+void waits_on_block(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                    const simtrack_node *on, const simtrack_label *reason, bool shown);
+void waits_on_unblock(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick, bool shown);
+void waits_forget(struct stream *stream, uint64_t clock);
+void waiter_charge(struct stream *stream, struct waiter *waiter, uint64_t clock);
+bool waiter_closes_cycle(const struct waiter *waiter);
+bool waiter_is_in_cycle(const struct waiter *waiter);
+void waiter_free(void *waiter);
+
+/* journeys.c */
+void journey_on_object(void *self, const simtrack_object_info *object, simtrack_data *data, uint64_t tick,
+                       const simtrack_origin *origin);
+void journey_on_end(void *self, const simtrack_object_info *object, simtrack_data *data, uint64_t tick,
+                    const simtrack_node *node, simtrack_outcome outcome, uint64_t token);
+void journey_on_release(void *self, const simtrack_object_info *object, simtrack_data *data);
+void journey_add_hop(simtrack_data *data, struct hop hop);
+/* For sorting pointers to journeys, slowest first. */
+int journey_compare(const void *a, const void *b);
+const char *kind_name(const struct collector *collector, unsigned place);
+/* Adds up the streams. The caller clears `lifetime`. */
+simtrack_kind_stats kind_figures(struct stream *const *streams, size_t count, unsigned place,
+                                 struct histogram *lifetime);
+
+/* summarize.c, answers.c */
+struct summary *collector_summarize(struct collector *collector, const simtrack_run *run);
+void summarize_waits(struct summary *summary, const struct collector *collector);
+void summarize_slowest(struct summary *summary, const struct collector *collector);
+/* In whichever stream has it. NULL if it was never recorded. */
+struct entity *collector_entity(const struct collector *collector, const simtrack_node *node);
+
+#endif

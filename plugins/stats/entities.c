@@ -1,0 +1,235 @@
+/* Occupancy over time, what passes through, and how long it stays. */
+#include <math.h>
+
+#include "stats/collect.h"
+
+enum { IN, OUT };
+
+struct record *entity_new(uint64_t empty_ticks)
+{
+    struct entity *entity = g_aligned_alloc0(1, sizeof *entity, 64);
+    entity->full_level = UINT64_MAX;
+    entity->empty_ticks = empty_ticks;
+    return &entity->record;
+}
+
+void entity_free(struct entity *entity)
+{
+    histogram_clear(&entity->residence);
+    tallies_clear(&entity->reasons);
+    g_free(entity->residents);
+    g_free(entity->heat.marks);
+    g_aligned_free(entity);
+}
+
+unsigned heat_shift_for(uint64_t clock)
+{
+    unsigned shift = 0;
+    while (clock >> shift >= HEAT_COLUMNS)
+        shift++;
+    return shift;
+}
+
+static void heat_widen(struct heat *heat)
+{
+    heat->shift++;
+    heat->count /= 2;
+    for (unsigned i = 0; heat->marks && i < heat->count; i++)
+        heat->marks[i] = heat->marks[2 * i + 1];
+}
+
+static uint64_t heat_next_mark(const struct heat *heat)
+{
+    return (uint64_t)(heat->count + 1) << heat->shift;
+}
+
+static void mark_heat(struct entity *entity, uint64_t level, uint64_t clock)
+{
+    struct heat *heat = &entity->heat;
+    while (clock >> heat->shift >= HEAT_COLUMNS)
+        heat_widen(heat);
+    if (!heat->marks && level)
+        heat->marks = g_new0(double, HEAT_COLUMNS);
+    if (!heat->marks)
+        heat->count = (unsigned)(clock >> heat->shift);
+    for (; heat->marks && heat_next_mark(heat) <= clock; heat->count++)
+        heat->marks[heat->count] =
+            (double)(entity->area + (uint128)level * (heat_next_mark(heat) - entity->since));
+}
+
+/* With masks, since whether it is empty or full is hard to predict. */
+static inline void accumulate(struct entity *entity, uint64_t clock)
+{
+    uint64_t ticks = clock - entity->since, level = entity->level;
+    entity->since = clock;
+    entity->area += (uint128)level * ticks;
+    entity->empty_ticks += ticks & -(uint64_t)(level == 0);
+    entity->full_ticks += ticks & -(uint64_t)(level >= entity->full_level);
+}
+
+void entity_settle(struct entity *entity, uint64_t clock)
+{
+    bool counts = entity->record.is_active && !entity->is_unknown;
+    mark_heat(entity, counts && clock > entity->since ? entity->level : 0, clock);
+    if (counts)
+        accumulate(entity, clock);
+    else if (entity->record.is_active)
+        entity->unknown_ticks += clock - entity->since;
+    entity->since = clock;
+    entity->due = counts ? heat_next_mark(&entity->heat) : 0;
+}
+
+static G_GNUC_NO_INLINE void set_level_slowly(struct entity *entity, uint64_t clock, uint64_t occupancy)
+{
+    entity_settle(entity, clock);
+    entity->is_unknown = occupancy == SIMTRACK_UNKNOWN_OCCUPANCY;
+    entity->level = entity->is_unknown ? 0 : occupancy;
+    entity->peak = MAX(entity->peak, entity->level);
+    if (entity->is_unknown)
+        entity->due = 0;
+}
+
+static inline void set_level(struct entity *entity, uint64_t clock, uint64_t occupancy)
+{
+    if (G_UNLIKELY(clock >= entity->due || occupancy == SIMTRACK_UNKNOWN_OCCUPANCY)) {
+        set_level_slowly(entity, clock, occupancy);
+        return;
+    }
+    accumulate(entity, clock);
+    entity->level = occupancy;
+    entity->peak = MAX(entity->peak, occupancy);
+}
+
+void entity_on_occupancy(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                         uint64_t occupancy, int64_t change)
+{
+    (void)node;
+    struct entity *entity = data->pointer;
+    int way = change < 0;
+    entity->moves[way] += change != 0;
+    entity->amounts[way] += (uint64_t)ABS(change);
+    set_level(entity, stream_clock(self, tick), occupancy);
+}
+
+/* An amount of bytes counts as one thing passing; any other amount, as that many. */
+static void count_moves(struct entity *entity)
+{
+    for (int way = IN; way <= OUT; way++) {
+        entity->objects[way] += entity->in_bytes ? entity->moves[way] : entity->amounts[way];
+        entity->bytes[way] += entity->in_bytes ? entity->amounts[way] : 0;
+        entity->moves[way] = entity->amounts[way] = 0;
+    }
+}
+
+void entity_on_capacity(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                        uint64_t amount, bool in_bytes)
+{
+    (void)node;
+    struct entity *entity = data->pointer;
+    entity_settle(entity, stream_clock_at(self, tick));
+    count_moves(entity);
+    entity->full_level = amount;
+    entity->in_bytes = in_bytes;
+}
+
+void entity_forget_residents(struct entity *entity)
+{
+    for (uint32_t i = 0; i < entity->resident_slots; i++)
+        entity->residents[i] = (struct resident){0};
+}
+
+static struct resident *resident_in(struct entity *entity, uint32_t slot)
+{
+    if (G_UNLIKELY(slot >= entity->resident_slots)) {
+        uint32_t count = MAX(slot + 1, 2 * entity->resident_slots);
+        entity->residents = g_renew(struct resident, entity->residents, count);
+        while (entity->resident_slots < count)
+            entity->residents[entity->resident_slots++] = (struct resident){0};
+    }
+    return &entity->residents[slot];
+}
+
+void entity_on_enter(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                     const simtrack_stay_info *stay, uint64_t occupancy)
+{
+    (void)node;
+    struct stream *stream = self;
+    struct entity *entity = data->pointer;
+    if (stream->cutting == MOVING)
+        return;
+    const struct journey *journey = stay->object_data->pointer;
+    *resident_in(entity, stay->slot) = (struct resident){kind_name(stream->collector, journey->kind),
+                                                         stay->object->id, tick, !stream->cutting};
+    if (stream->cutting)
+        return;
+    entity->objects[IN]++;
+    entity->bytes[IN] += stay->object->bytes;
+    set_level(entity, stream_clock(stream, tick), occupancy);
+}
+
+/* A stop leaves the residents in place: if nothing follows, they are what a deadlock holds. */
+void entity_on_exit(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                    const simtrack_stay_info *stay, uint64_t occupancy)
+{
+    struct stream *stream = self;
+    struct entity *entity = data->pointer;
+    if (stream->cutting)
+        return;
+    struct resident *resident = resident_in(entity, stay->slot);
+    if (resident->is_whole) {
+        histogram_add(&entity->residence, tick - resident->since);
+        journey_add_hop(stay->object_data, (struct hop){node, resident->since, tick - resident->since});
+    }
+    *resident = (struct resident){0};
+    entity->objects[OUT]++;
+    entity->bytes[OUT] += stay->object->bytes;
+    set_level(entity, stream_clock(stream, tick), occupancy);
+}
+
+struct tally_view entity_reasons(const struct entity *entity, uint64_t clock)
+{
+    return (struct tally_view){&entity->reasons, &entity->block, 1, clock,
+                               record_ticks(&entity->record, clock)};
+}
+
+simtrack_entity_stats entity_figures(struct entity *entity, uint64_t clock)
+{
+    entity_settle(entity, clock);
+    count_moves(entity);
+    struct tally_view reasons = entity_reasons(entity, clock);
+    uint64_t ticks = reasons.recorded_ticks, known_ticks = ticks - entity->unknown_ticks;
+    double level_now = entity->is_unknown || ticks ? (double)NAN : (double)entity->level;
+    return (simtrack_entity_stats){
+        .ticks = ticks,
+        .unknown_ticks = entity->unknown_ticks,
+        .entered = saturate(entity->objects[IN]),
+        .exited = saturate(entity->objects[OUT]),
+        .bytes_entered = saturate(entity->bytes[IN]),
+        .bytes_exited = saturate(entity->bytes[OUT]),
+        .throughput = ticks ? (double)entity->objects[OUT] / (double)ticks : 0,
+        .byte_throughput = ticks ? (double)entity->bytes[OUT] / (double)ticks : 0,
+        .mean_occupancy = known_ticks ? (double)entity->area / (double)known_ticks : level_now,
+        .max_occupancy = entity->peak,
+        .empty_ticks = entity->empty_ticks,
+        .full_ticks = entity->full_ticks,
+        .blocked_ticks = tally_figures(&reasons, NULL).ticks,
+        .residence = histogram_durations(&entity->residence),
+    };
+}
+
+GArray *entity_heat(struct entity *entity, unsigned shift)
+{
+    struct heat *heat = &entity->heat;
+    while (heat->shift < shift)
+        heat_widen(heat);
+    GArray *columns = g_array_new(false, false, sizeof(double));
+    double before = 0;
+    for (uint64_t i = 0; i << shift < entity->since; i++) {
+        double after = i < heat->count && heat->marks ? heat->marks[i] : (double)entity->area;
+        double mean = (after - before) / (double)MIN(UINT64_C(1) << shift, entity->since - (i << shift));
+        mean = round(mean * 1e4) / 1e4;
+        g_array_append_val(columns, mean);
+        before = after;
+    }
+    return columns;
+}

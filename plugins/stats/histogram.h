@@ -1,0 +1,66 @@
+/* Durations in bounded memory: exact count, sum and extremes, and percentiles within 1%. */
+#ifndef STATS_HISTOGRAM_H
+#define STATS_HISTOGRAM_H
+
+#include <glib.h>
+#include <simtrack/stats.h>
+
+#include "core/units.h"
+
+enum { EXACT_BITS = 7, EXACT_BUCKETS = 1 << EXACT_BITS, BUCKETS_PER_OCTAVE = 40 };
+
+/* All zeros is empty. It holds only the range of buckets in use, and only as many bytes of each count as the
+ * largest needs: byte n of every count lies in plane n. */
+struct histogram {
+    uint128 sum;
+    uint64_t count, max;
+    uint64_t inverted_min; /* so that zero means none */
+    uint8_t *planes;
+    uint16_t first, length;
+    uint8_t plane_count;
+};
+
+/* Durations from `from` to `to`, both included. */
+struct bin {
+    uint64_t from, to, count;
+};
+
+/* Within an octave m(4 - m)/3 stands in for log2(1 + m), which makes no bucket wider than 1.9%. */
+static inline unsigned histogram_bucket(uint64_t value)
+{
+    unsigned zeros = (unsigned)__builtin_clzll(value | EXACT_BUCKETS);
+    uint64_t m = value << zeros << 1 >> 48;
+    unsigned step = (unsigned)(m * (4 * 65536 - m) * BUCKETS_PER_OCTAVE / 3 >> 32);
+    unsigned bucket = EXACT_BUCKETS + (63 - EXACT_BITS - zeros) * BUCKETS_PER_OCTAVE + step;
+    unsigned is_exact = -(unsigned)(value < EXACT_BUCKETS); /* a mask, since a branch would be a coin toss */
+    return ((unsigned)value & is_exact) | (bucket & ~is_exact);
+}
+
+void histogram_add_to_bucket(struct histogram *histogram, unsigned bucket, uint64_t count);
+
+static inline void histogram_add(struct histogram *histogram, uint64_t value)
+{
+    unsigned bucket = histogram_bucket(value), place = bucket - histogram->first;
+    histogram->count++;
+    histogram->sum += value;
+    histogram->max = MAX(histogram->max, value);
+    histogram->inverted_min = MAX(histogram->inverted_min, ~value);
+    if (G_LIKELY(place < histogram->length && histogram->planes[place] != UINT8_MAX))
+        histogram->planes[place]++;
+    else
+        histogram_add_to_bucket(histogram, bucket, 1);
+}
+
+void histogram_merge(struct histogram *into, const struct histogram *from);
+void histogram_clear(struct histogram *histogram);
+simtrack_durations histogram_durations(const struct histogram *histogram);
+/* A few dozen of struct bin on a log scale, for drawing. NULL if it is empty. */
+GArray *histogram_bins(const struct histogram *histogram);
+
+/* Totals stop at the largest integer that JSON readers take. */
+static inline uint64_t saturate(uint128 total)
+{
+    return total > INT64_MAX ? INT64_MAX : (uint64_t)total;
+}
+
+#endif

@@ -1,0 +1,93 @@
+/* The extremes and the time-weighted mean of each monitor. */
+#include <math.h>
+
+#include "stats/collect.h"
+
+struct record *monitor_new(void)
+{
+    struct monitor *monitor = g_aligned_alloc0(1, sizeof *monitor, 64);
+    monitor->value = monitor->last = NAN;
+    monitor->min = INFINITY;
+    monitor->max = -INFINITY;
+    return &monitor->record;
+}
+
+static inline void accumulate(struct monitor *monitor, uint64_t clock)
+{
+    uint64_t ticks = clock - monitor->since;
+    monitor->since = clock;
+    if (G_UNLIKELY(isnan(monitor->value)))
+        return;
+    monitor->area += monitor->value * (double)(int64_t)ticks;
+    monitor->ticks += ticks;
+}
+
+static inline void set_value(struct monitor *monitor, uint64_t clock, double value)
+{
+    accumulate(monitor, clock);
+    monitor->value = value;
+    monitor->min = MIN(monitor->min, value);
+    monitor->max = MAX(monitor->max, value);
+}
+
+void monitor_lose_value(struct monitor *monitor, uint64_t clock)
+{
+    if (isnan(monitor->value) && !monitor->count)
+        return; /* a first value may yet reach back, to the start of its window */
+    accumulate(monitor, MAX(clock, monitor->since));
+    if (!isnan(monitor->value))
+        monitor->last = monitor->value;
+    monitor->value = NAN;
+}
+
+static G_GNUC_NO_INLINE void set_value_slowly(const struct stream *stream, struct monitor *monitor,
+                                              double value, uint64_t since)
+{
+    uint64_t clock = MAX(stream_clock_at(stream, since), monitor->since);
+    if (!stream->cutting) {
+        monitor->count++;
+        monitor->not_finite += isfinite(value) ? 0U : 1U;
+    }
+    if (!isfinite(value))
+        monitor_lose_value(monitor, clock);
+    else if (!stream->cutting ||
+             value != monitor->value) /* so that a cut does not even change the rounding */
+        set_value(monitor, clock, value);
+}
+
+void monitor_on_value(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick, double value,
+                      uint64_t since)
+{
+    (void)node;
+    struct stream *stream = self;
+    struct monitor *monitor = data->pointer;
+    uint64_t clock = stream_clock(stream, tick);
+    if (G_UNLIKELY(since != tick || stream->cutting || !stream->is_recording || !isfinite(value))) {
+        set_value_slowly(stream, monitor, value, since);
+        return;
+    }
+    monitor->count++;
+    set_value(monitor, clock, value);
+}
+
+void monitor_on_destroy(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick)
+{
+    if (node->kind == SIMTRACK_NODE_MONITOR && data && data->pointer)
+        monitor_lose_value(data->pointer, stream_clock_at(self, tick));
+}
+
+simtrack_monitor_stats monitor_figures(const struct monitor *monitor, uint64_t clock)
+{
+    struct monitor ended = *monitor;
+    monitor_lose_value(&ended, clock);
+    bool has_values = ended.min <= ended.max;
+    return (simtrack_monitor_stats){
+        .count = ended.count,
+        .not_finite = ended.not_finite,
+        .ticks = ended.ticks,
+        .min = has_values ? ended.min : (double)NAN,
+        .max = has_values ? ended.max : (double)NAN,
+        .mean = ended.ticks ? CLAMP(ended.area / (double)ended.ticks, ended.min, ended.max) : (double)NAN,
+        .last = ended.last,
+    };
+}

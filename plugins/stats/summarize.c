@@ -1,0 +1,193 @@
+/* Turns what the streams have collected into a summary. It takes no lock: nothing else runs meanwhile. */
+#include <math.h>
+
+#include "stats/collect.h"
+
+/* Every row that this sorts starts with its path or name. */
+static int by_name(gconstpointer a, gconstpointer b)
+{
+    return compare_names(*(const char *const *)a, *(const char *const *)b);
+}
+
+static int longest_first(gconstpointer a, gconstpointer b)
+{
+    const struct activity_row *first = a, *second = b;
+    if (first->is_pool != second->is_pool)
+        return first->is_pool ? 1 : -1;
+    if (first->figures.ticks != second->figures.ticks)
+        return first->figures.ticks > second->figures.ticks ? -1 : 1;
+    return by_name(a, b);
+}
+
+static GArray *activity_rows(struct summary *summary, const struct tally_view *view)
+{
+    GArray *rows = NULL;
+    for (const struct tally *tally = view->tallies->first; tally; tally = tally->next) {
+        struct activity_row row = {summary_text(summary, tally->name), tally->is_pool,
+                                   tally_figures(view, tally)};
+        APPEND(rows, row);
+    }
+    list_sort(rows, longest_first);
+    return rows;
+}
+
+struct heat_candidate {
+    const char *path;
+    double mean;
+    struct entity *entity;
+};
+
+static void add_entity(struct summary *summary, struct entity *entity, uint64_t clock, GArray **candidates)
+{
+    struct tally_view reasons = entity_reasons(entity, clock);
+    simtrack_entity_stats figures = entity_figures(entity, clock);
+    bool is_used = figures.entered || figures.max_occupancy || reasons.tallies->first;
+    if (!entity->record.node->parent && !is_used)
+        return;
+    bool can_estimate =
+        !figures.residence.count && figures.exited && !entity->in_bytes && !figures.unknown_ticks;
+    struct entity_row row = {
+        .path = summary_text(summary, entity->record.node->path),
+        .unit = entity->in_bytes ? "bytes" : "objects",
+        .capacity = entity->full_level == UINT64_MAX ? NO_AMOUNT : saturate(entity->full_level),
+        .figures = figures,
+        .estimated_residence = can_estimate ? (double)entity->area / (double)figures.exited : (double)NAN,
+        .histogram = histogram_bins(&entity->residence),
+        .blocked = activity_rows(summary, &reasons),
+    };
+    APPEND(summary->entities, row);
+    struct heat_candidate candidate = {row.path, figures.mean_occupancy, entity};
+    if (entity->area)
+        APPEND(*candidates, candidate);
+}
+
+static void add_record(struct summary *summary, struct record *record, uint64_t clock, GArray **candidates)
+{
+    const simtrack_node *node = record->node;
+    if (node->kind == SIMTRACK_NODE_ENTITY) {
+        add_entity(summary, OWNER_OF(record, struct entity), clock, candidates);
+    } else if (node->kind == SIMTRACK_NODE_LANE) {
+        struct tally_view view = lane_activities(OWNER_OF(record, struct lane), clock);
+        struct lane_row row = {summary_text(summary, node->path), tally_figures(&view, NULL),
+                               activity_rows(summary, &view)};
+        APPEND(summary->lanes, row);
+    } else {
+        struct monitor_row row = {summary_text(summary, node->path), summary_text(summary, node->unit),
+                                  monitor_figures(OWNER_OF(record, struct monitor), clock)};
+        APPEND(summary->monitors, row);
+    }
+}
+
+static int fullest_first(gconstpointer a, gconstpointer b)
+{
+    const struct heat_candidate *first = a, *second = b;
+    return first->mean != second->mean ? (first->mean > second->mean ? -1 : 1) : by_name(a, b);
+}
+
+static void add_heat(struct summary *summary, GArray *candidates)
+{
+    unsigned shift = heat_shift_for(summary->ticks);
+    summary->heat_column_ticks = UINT64_C(1) << shift;
+    list_sort(candidates, fullest_first);
+    for (guint i = 0; i < MIN(list_length(candidates), HEAT_ROWS); i++) {
+        const struct heat_candidate *candidate = ITEM(candidates, struct heat_candidate, i);
+        struct heat_row row = {candidate->path, entity_heat(candidate->entity, shift)};
+        APPEND(summary->heat, row);
+    }
+}
+
+static void add_nodes(struct summary *summary, const struct collector *collector)
+{
+    g_autoptr(GArray) candidates = NULL;
+    for (guint i = 0; i < collector->streams->len; i++) {
+        const struct stream *stream = collector->streams->pdata[i];
+        GHashTableIter iterator;
+        gpointer record;
+        g_hash_table_iter_init(&iterator, stream->records);
+        while (g_hash_table_iter_next(&iterator, NULL, &record))
+            add_record(summary, record, stream_clock_at(stream, stream->now), &candidates);
+    }
+    list_sort(summary->entities, by_name);
+    list_sort(summary->lanes, by_name);
+    list_sort(summary->monitors, by_name);
+    add_heat(summary, candidates);
+}
+
+static void add_kinds(struct summary *summary, const struct collector *collector)
+{
+    for (unsigned place = 0; place <= MAX_KINDS; place++) {
+        struct histogram lifetime = {0};
+        struct kind_row row = {.is_pool = place == MAX_KINDS,
+                               .figures = kind_figures((struct stream **)collector->streams->pdata,
+                                                       collector->streams->len, place, &lifetime)};
+        if (row.figures.count) {
+            row.name = summary_text(summary, kind_name(collector, place));
+            row.histogram = histogram_bins(&lifetime);
+            APPEND(summary->kinds, row);
+        }
+        histogram_clear(&lifetime);
+    }
+    list_sort(summary->kinds, by_name);
+}
+
+/* Where partitions disagree on a key, the first wins. */
+static void add_metadata(struct summary *summary, const struct collector *collector)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < collector->streams->len; i++) {
+        GHashTableIter iterator;
+        gpointer key, value;
+        g_hash_table_iter_init(&iterator, ((struct stream *)collector->streams->pdata[i])->metadata);
+        while (g_hash_table_iter_next(&iterator, &key, &value)) {
+            struct named_text entry = {summary_text(summary, key), summary_text(summary, value)};
+            if (g_hash_table_add(seen, key))
+                APPEND(summary->metadata, entry);
+        }
+    }
+    list_sort(summary->metadata, by_name);
+}
+
+/* A partition that ends early keeps its last state until the run's end, as it would on one clock. */
+static void align_ends(struct summary *summary, const struct collector *collector)
+{
+    for (guint i = 0; i < collector->streams->len; i++) {
+        const struct stream *stream = collector->streams->pdata[i];
+        if (stream->is_recording || stream_clock_at(stream, stream->now))
+            summary->until = MAX(summary->until, stream->is_recording ? stream->now : stream->stopped_at);
+    }
+    summary->from = summary->until;
+    for (guint i = 0; i < collector->streams->len; i++) {
+        struct stream *stream = collector->streams->pdata[i];
+        stream->now = MAX(stream->now, summary->until);
+        uint64_t ticks = stream_clock_at(stream, stream->now);
+        summary->ticks = MAX(summary->ticks, ticks);
+        if (ticks)
+            summary->from = MIN(summary->from, stream->first_tick);
+    }
+}
+
+struct entity *collector_entity(const struct collector *collector, const simtrack_node *node)
+{
+    for (guint i = 0; i < collector->streams->len; i++) {
+        struct record *record =
+            g_hash_table_lookup(((struct stream *)collector->streams->pdata[i])->records, node);
+        if (record)
+            return OWNER_OF(record, struct entity);
+    }
+    return NULL;
+}
+
+struct summary *collector_summarize(struct collector *collector, const simtrack_run *run)
+{
+    struct summary *summary = summary_new();
+    summary->time_unit = summary_text(summary, collector->host->time_unit.text);
+    align_ends(summary, collector);
+    add_metadata(summary, collector);
+    add_nodes(summary, collector);
+    add_kinds(summary, collector);
+    summarize_waits(summary, collector);
+    summarize_slowest(summary, collector);
+    uint32_t caveats = run->caveats | (run->ending == SIMTRACK_ENDING_CLOSE ? 0 : SIMTRACK_CAVEAT_UNFINISHED);
+    summary_add_caveats(summary, caveats, run->mistakes);
+    return summary;
+}

@@ -1,0 +1,97 @@
+#include "stats/tally.h"
+
+static void index_tally(struct tallies *tallies, struct tally *tally)
+{
+    uint32_t place = tally->label_id & tallies->mask;
+    while (tallies->by_id[place])
+        place = (place + 1) & tallies->mask;
+    tallies->by_id[place] = tally;
+}
+
+static void rebuild_index(struct tallies *tallies)
+{
+    g_free(tallies->by_id);
+    tallies->mask = (1U << g_bit_storage(tallies->count * 2 - 1)) - 1;
+    tallies->by_id = g_new0(struct tally *, tallies->mask + 1);
+    for (struct tally *tally = tallies->first; tally; tally = tally->next)
+        if (tally->label_id)
+            index_tally(tallies, tally);
+}
+
+static struct tally *add_tally(struct tallies *tallies, struct tally model)
+{
+    model.next = tallies->first;
+    tallies->first = g_memdup2(&model, sizeof model);
+    return tallies->first;
+}
+
+struct tally *tally_named(const struct tallies *tallies, const char *name)
+{
+    struct tally *tally = tallies->first;
+    while (tally && (tally->is_pool || strcmp(tally->name, name) != 0))
+        tally = tally->next;
+    return tally;
+}
+
+struct tally *tally_find_slowly(struct tallies *tallies, const simtrack_label *name, uint64_t limit)
+{
+    for (uint32_t place = name->id; name->id && tallies->by_id && tallies->by_id[place & tallies->mask];
+         place++)
+        if (tallies->by_id[place & tallies->mask]->label_id == name->id)
+            return tallies->by_id[place & tallies->mask];
+    struct tally *tally = tally_named(tallies, name->text);
+    if (tally)
+        return tally;
+    if (tallies->count >= limit) {
+        if (!tallies->pool)
+            tallies->pool = add_tally(tallies, (struct tally){.name = POOL_NAME, .is_pool = true});
+        return tallies->pool;
+    }
+    tally = add_tally(tallies, (struct tally){.name = name->id ? name->text : g_strdup(name->text),
+                                              .label_id = name->id,
+                                              .owns_name = !name->id});
+    if (++tallies->count * 2 > tallies->mask + 1)
+        rebuild_index(tallies);
+    else if (name->id)
+        index_tally(tallies, tally);
+    return tally;
+}
+
+simtrack_activity_stats tally_figures(const struct tally_view *view, const struct tally *only)
+{
+    simtrack_activity_stats figures = {0};
+    struct histogram merged = {0};
+    uint128 ticks = 0;
+    for (const struct tally *tally = only ? only : view->tallies->first; tally;
+         tally = only ? NULL : tally->next) {
+        if (!only)
+            histogram_merge(&merged, &tally->whole);
+        ticks += tally->whole.sum + tally->cut_ticks;
+        figures.incomplete += tally->cut_count;
+        figures.instants += tally->instants;
+    }
+    for (size_t i = 0; i < view->opening_count; i++) {
+        const struct opening *opening = &view->openings[i];
+        if (opening->tally && (!only || opening->tally == only)) {
+            ticks += view->clock - opening->since;
+            figures.incomplete++;
+        }
+    }
+    figures.ticks = saturate(ticks);
+    figures.share = view->recorded_ticks ? (double)ticks / (double)view->recorded_ticks : 0;
+    figures.duration = histogram_durations(only ? &only->whole : &merged);
+    histogram_clear(&merged);
+    return figures;
+}
+
+void tallies_clear(struct tallies *tallies)
+{
+    for (struct tally *tally = tallies->first, *next; tally; tally = next) {
+        next = tally->next;
+        histogram_clear(&tally->whole);
+        if (tally->owns_name)
+            g_free((gpointer)tally->name);
+        g_free(tally);
+    }
+    g_free(tallies->by_id);
+}

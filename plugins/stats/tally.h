@@ -1,0 +1,71 @@
+/* Durations by name, for the activities of a lane and the reasons for which an entity is blocked. */
+#ifndef STATS_TALLY_H
+#define STATS_TALLY_H
+
+#include <simtrack/backend.h>
+
+#include "stats/histogram.h"
+
+#define POOL_NAME "(other)"
+
+struct tally {
+    struct histogram whole;
+    uint32_t label_id; /* or 0 */
+    bool owns_name, is_pool;
+    uint64_t cut_count, cut_ticks, instants;
+    const char *name;
+    struct tally *next;
+};
+
+/* Something that has begun. `tally` is NULL if nothing has. */
+struct opening {
+    struct tally *tally;
+    uint64_t since; /* on the stream's clock */
+    bool is_whole;  /* its beginning was recorded */
+};
+
+/* All zeros is empty. */
+struct tallies {
+    struct tally **by_id; /* open addressing */
+    uint32_t mask, count;
+    struct tally *first, *pool;
+};
+
+struct tally *tally_find_slowly(struct tallies *tallies, const simtrack_label *name, uint64_t limit);
+
+/* Names beyond the first `limit` share one tally. */
+static inline struct tally *tally_find(struct tallies *tallies, const simtrack_label *name, uint64_t limit)
+{
+    struct tally *tally = tallies->by_id ? tallies->by_id[name->id & tallies->mask] : NULL;
+    return G_LIKELY(tally && tally->label_id == name->id) ? tally : tally_find_slowly(tallies, name, limit);
+}
+
+static inline void opening_end(struct opening *opening, uint64_t clock, bool is_cut)
+{
+    struct tally *tally = opening->tally;
+    if (G_UNLIKELY(!tally))
+        return;
+    opening->tally = NULL;
+    if (G_LIKELY(opening->is_whole && !is_cut)) {
+        histogram_add(&tally->whole, clock - opening->since);
+    } else {
+        tally->cut_count++;
+        tally->cut_ticks += clock - opening->since;
+    }
+}
+
+/* Tallies with what is open in them, as they stand at `clock`. */
+struct tally_view {
+    const struct tallies *tallies;
+    const struct opening *openings;
+    size_t opening_count;
+    uint64_t clock, recorded_ticks;
+};
+
+/* Of one tally, or of all if it is NULL. */
+simtrack_activity_stats tally_figures(const struct tally_view *view, const struct tally *only);
+/* NULL if the name has no tally of its own. */
+struct tally *tally_named(const struct tallies *tallies, const char *name);
+void tallies_clear(struct tallies *tallies);
+
+#endif

@@ -1,0 +1,121 @@
+/* A summary as JSON: a line for each top-level key and for each item of a top-level list. */
+#include <math.h>
+
+#include "stats/view.h"
+
+struct json {
+    struct printer *printer;
+    GString *text;
+    bool for_page;
+};
+
+static void put_text(const struct json *json, const char *text)
+{
+    g_string_append_c(json->text, '"');
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
+        if (*c == '"' || *c == '\\')
+            g_string_append_c(json->text, '\\');
+        if (*c < ' ' || *c == 0x7f || (json->for_page && *c == '<'))
+            g_string_append_printf(json->text, "\\u%04x", *c);
+        else
+            g_string_append_c(json->text, (char)*c);
+    }
+    g_string_append_c(json->text, '"');
+}
+
+static void put_count(const struct json *json, uint64_t count)
+{
+    char digits[20], *end = digits + sizeof digits, *start = end;
+    do
+        *--start = (char)('0' + count % 10);
+    while (count /= 10);
+    g_string_append_len(json->text, start, end - start);
+}
+
+/* With enough digits to read back as the same number. A page needs only those that it shows. */
+static void put_real(const struct json *json, double real)
+{
+    char digits[G_ASCII_DTOSTR_BUF_SIZE];
+    if (real >= 0 && real < 1e15 && real == floor(real)) {
+        put_count(json, (uint64_t)real);
+        return;
+    }
+    g_ascii_formatd(digits, sizeof digits, json->for_page && fabs(real) < 1e4 ? "%.5g" : "%.15g", real);
+    if (!json->for_page && g_ascii_strtod(digits, NULL) != real)
+        g_ascii_formatd(digits, sizeof digits, "%.17g", real);
+    g_string_append(json->text, digits);
+}
+
+static void put_struct(const struct json *json, const void *base, const struct schema *schema);
+
+static void put_list(const struct json *json, const GArray *list, const struct schema *schema, bool is_top)
+{
+    g_string_append_c(json->text, '[');
+    for (guint i = 0; i < list_length(list); i++) {
+        g_string_append(json->text, i ? "," : "");
+        g_string_append(json->text, is_top ? "\n" : "");
+        put_struct(json, list_item(list, schema, i), schema);
+        printer_drain(json->printer);
+    }
+    g_string_append_c(json->text, ']');
+}
+
+static void put_field(const struct json *json, const void *base, const struct field *field, bool is_top)
+{
+    if (field->type == FIELD_TEXT)
+        put_text(json, FIELD_IN(base, field, const char *));
+    else if (field->type == FIELD_GROUP)
+        put_struct(json, &FIELD_IN(base, field, char), field->inner);
+    else if (field->type == FIELD_LIST)
+        put_list(json, FIELD_IN(base, field, GArray *), field->inner, is_top);
+    else if (field->type == FIELD_FLAG)
+        g_string_append(json->text, FIELD_IN(base, field, bool) ? "true" : "false");
+    else if (isnan(field_number(base, field)))
+        g_string_append(json->text, "null");
+    else if (field->type == FIELD_REAL)
+        put_real(json, FIELD_IN(base, field, double));
+    else
+        put_count(json, FIELD_IN(base, field, uint64_t));
+}
+
+/* A page reads a missing count as 0, and any other missing key as null or empty. */
+static bool goes_without_saying(const void *base, const struct field *field)
+{
+    if (field->type == FIELD_TEXT)
+        return false;
+    if (field->type == FIELD_LIST)
+        return !list_length(FIELD_IN(base, field, GArray *));
+    if (field->type == FIELD_GROUP)
+        return !FIELD_IN(base, field, uint64_t);
+    long double number = field_number(base, field);
+    return isnan(number) || (number == 0 && (field->type == FIELD_COUNT || field->type == FIELD_FLAG));
+}
+
+static void put_struct(const struct json *json, const void *base, const struct schema *schema)
+{
+    if (schema->form == FORM_VALUE) {
+        put_field(json, base, schema->fields, false);
+        return;
+    }
+    bool is_object = schema->form == FORM_OBJECT, is_top = schema == &summary_schema, is_first = true;
+    g_string_append_c(json->text, is_object ? '{' : '[');
+    for (const struct field *field = schema->fields; field < schema->fields + schema->field_count; field++) {
+        if (json->for_page && is_object && goes_without_saying(base, field))
+            continue;
+        if (!is_first)
+            g_string_append(json->text, is_top ? ",\n" : ",");
+        if (is_object) {
+            put_text(json, field->key);
+            g_string_append(json->text, is_top ? ": " : ":");
+        }
+        put_field(json, base, field, is_top);
+        is_first = false;
+    }
+    g_string_append_c(json->text, is_object ? '}' : ']');
+}
+
+void print_json(struct printer *printer, const struct summary *summary, bool for_page)
+{
+    put_struct(&(struct json){printer, printer->text, for_page}, summary, &summary_schema);
+    print_to(printer, "\n");
+}

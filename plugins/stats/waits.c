@@ -1,0 +1,138 @@
+/* Charges each blocked tick to the end of its wait chain.
+ *
+ * The waits form a forest. A root is charged for all its followers at once, so a change costs one walk up a
+ * chain and the passing of time costs nothing. The wait that would close a cycle is left out of the forest.
+ */
+#include "stats/collect.h"
+
+static struct waiter *waiter_for(struct stream *stream, const simtrack_node *node)
+{
+    struct waiter *waiter = g_hash_table_lookup(stream->waiters, node);
+    if (!waiter) {
+        waiter = g_new0(struct waiter, 1);
+        waiter->node = node;
+        waiter->unblocked_at = UINT64_MAX;
+        g_hash_table_insert(stream->waiters, (gpointer)node, waiter);
+    }
+    return waiter;
+}
+
+void waiter_free(void *waiter)
+{
+    g_free(((struct waiter *)waiter)->own_reason);
+    g_free(waiter);
+}
+
+bool waiter_closes_cycle(const struct waiter *waiter)
+{
+    return waiter->is_blocked && waiter->on && !waiter->is_linked;
+}
+
+static struct waiter *root_of(const struct waiter *waiter)
+{
+    while (waiter->is_linked)
+        waiter = waiter->on;
+    return (struct waiter *)waiter;
+}
+
+bool waiter_is_in_cycle(const struct waiter *waiter)
+{
+    const struct waiter *root = root_of(waiter), *member = root;
+    if (!waiter_closes_cycle(root))
+        return false;
+    do
+        member = member->on;
+    while (member != waiter && member != root);
+    return member == waiter;
+}
+
+void waiter_charge(struct stream *stream, struct waiter *waiter, uint64_t clock)
+{
+    uint128 ticks = (uint128)(clock - waiter->charged_until) * (waiter->followers + waiter->is_blocked);
+    waiter->charged_until = clock;
+    if (waiter_closes_cycle(waiter))
+        stream->cycle_ticks += ticks;
+    else if (!waiter->is_linked)
+        waiter->blame += ticks;
+}
+
+/* `waiter` is a root, charged up to now. */
+static void link_unless_cycle(struct stream *stream, struct waiter *waiter, uint64_t clock)
+{
+    struct waiter *root = root_of(waiter->on);
+    if (root == waiter)
+        return;
+    waiter_charge(stream, root, clock);
+    waiter->is_linked = true;
+    for (struct waiter *above = waiter; above != root; above = above->on)
+        above->on->followers += waiter->followers + 1;
+}
+
+static void release(struct stream *stream, struct waiter *waiter, uint64_t clock)
+{
+    struct waiter *root = root_of(waiter);
+    waiter_charge(stream, root, clock);
+    for (struct waiter *above = waiter; above != root; above = above->on)
+        above->on->followers -= waiter->followers + 1;
+    waiter->charged_until = clock;
+    waiter->is_blocked = waiter->is_linked = false;
+    if (waiter_closes_cycle(root))
+        link_unless_cycle(stream, root, clock);
+}
+
+void waits_on_block(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                    const simtrack_node *on, const simtrack_label *reason, bool shown)
+{
+    struct stream *stream = self;
+    uint64_t clock = stream_clock(stream, tick);
+    if (shown && stream->cutting != MOVING) {
+        struct entity *entity = data->pointer;
+        entity->block = (struct opening){tally_find(&entity->reasons, reason, stream->name_limit), clock,
+                                         !stream->cutting};
+    }
+    struct waiter *waiter = waiter_for(stream, node), *target = on ? waiter_for(stream, on) : NULL;
+    if (waiter->is_blocked)
+        release(stream, waiter, clock);
+    /* A change of reason alone goes on with the same wait. */
+    if (waiter->unblocked_at != tick || waiter->on != target) {
+        waiter->since = tick;
+        waiter->is_restated = stream->cutting;
+    }
+    g_clear_pointer(&waiter->own_reason, g_free);
+    if (!reason->id)
+        waiter->own_reason = g_strdup(reason->text);
+    waiter->reason = reason->id ? reason->text : waiter->own_reason;
+    waiter_charge(stream, waiter, clock);
+    waiter->is_blocked = true;
+    waiter->on = target;
+    if (target)
+        link_unless_cycle(stream, waiter, clock);
+}
+
+/* A stop leaves the waits in place: if nothing follows, a cycle among them is the deadlock at the end. */
+void waits_on_unblock(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick, bool shown)
+{
+    struct stream *stream = self;
+    uint64_t clock = stream_clock(stream, tick);
+    if (shown && stream->cutting != MOVING)
+        opening_end(&((struct entity *)data->pointer)->block, clock, stream->cutting);
+    struct waiter *waiter = g_hash_table_lookup(stream->waiters, node);
+    if (!waiter || !waiter->is_blocked || stream->is_stopping)
+        return;
+    release(stream, waiter, clock);
+    waiter->unblocked_at = tick;
+}
+
+void waits_forget(struct stream *stream, uint64_t clock)
+{
+    GHashTableIter iterator;
+    gpointer value;
+    g_hash_table_iter_init(&iterator, stream->waiters);
+    while (g_hash_table_iter_next(&iterator, NULL, &value)) {
+        struct waiter *waiter = value;
+        waiter_charge(stream, waiter, clock);
+        waiter->is_blocked = waiter->is_linked = false;
+        waiter->followers = 0;
+        waiter->unblocked_at = UINT64_MAX;
+    }
+}
