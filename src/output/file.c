@@ -163,5 +163,7 @@ void output_file_abandon(struct output_file *file)
 
 const char *output_error_text(int error)
 {
-    return error == ERROR_LOCKED ? "another run or backend is writing it" : g_strerror(error);
+    if (error == ERROR_LOCKED)
+        return "another run or backend is writing it (%p or %r in the name gives each process its own)";
+    return g_strerror(error);
 }
