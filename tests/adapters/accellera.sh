@@ -43,7 +43,7 @@ logged() {
 check_counts() {
   first=$(logged "Initiator: 101 $1") second=$(logged "Initiator: 102 $1")
   total=$((first + second))
-  assert_equal $total 128
+  assert_equal "$total" 128
   shift
   assert_perfetto trace.pftrace "$@" \
     "SELECT count(*) FROM timeline WHERE path GLOB '*::probe_[01]::objects' GROUP BY path" "$first

@@ -21,7 +21,7 @@ static void scopes(simtrack::tracker &tracker)
         tracker.set_time(10);
     }
     try {
-        simtrack::activity thrown = lane.begin("thrown");
+        simtrack::activity thrown = lane.begin("thrown"); /* NOLINT(clang-analyzer-deadcode.DeadStores) */
         tracker.set_time(20);
         throw std::runtime_error("leaves the scope");
     } catch (const std::runtime_error &) {

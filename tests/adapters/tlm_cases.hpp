@@ -81,7 +81,8 @@ struct rig {
 class random_transaction
 {
 public:
-    random_transaction(rig &on, std::mt19937 &random, payload &transaction, uint64_t address, sc_time begin)
+    random_transaction(rig &on, std::mt19937 &random, payload &transaction, uint64_t address,
+                       const sc_time &begin)
         : rig_(on), random_(random), payload_(transaction), begin_(begin), end_request_(later(begin)),
           begin_response_(later(end_request_)), end_(later(begin_response_)),
           status_(random() % 4 ? tlm::TLM_OK_RESPONSE : tlm::TLM_ADDRESS_ERROR_RESPONSE)

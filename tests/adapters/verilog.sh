@@ -56,7 +56,7 @@ bound_monitors_agree_with_random_traffic() {
     unit="cases::port[$port]::unit"
     # shellcheck disable=SC2046 # three numbers
     set -- $(sed -n "s/.*port\[$port\].unit sent \(.*\), stalled \(.*\), holds /\1 \2 /p" stdout)
-    [ "$1" -gt 100 ] && [ "$2" -gt 20 ] || fail "too little traffic: $*"
+    [ $(($1 > 100 && $2 > 20)) -eq 1 ] || fail "too little traffic: $*"
     assert_perfetto trace.pftrace \
       "SELECT max(value) FROM samples WHERE path = '$unit::offered::transfers'" "$1" \
       "SELECT sum(iif(dur < 0, 4015000 - ts, dur)) / 10000 FROM timeline WHERE path = '$unit::source::blocked'" "$2" \
@@ -86,7 +86,7 @@ cases::to_right 30000'
 }
 
 a_miswired_fifo_is_reported_once() {
-  cases 0 +none
+  cases 0 +simtrack=--perfetto
   assert_equal "$(grep -c 'cases::miswired.*a pop while it is empty' stderr)" 1
   assert_equal "$(grep -c 'cases::miswired.*a push while it is full' stderr)" 1
 }
@@ -101,7 +101,7 @@ every_ending_leaves_every_event() {
     assert_perfetto trace.pftrace \
       "SELECT count(*) FROM timeline WHERE name = 'edge'" "$edges" \
       "SELECT count(*), max(ts) FROM timeline WHERE path = 'cases::steady::objects'" 401,4005000 \
-      "SELECT count(*) FROM timeline WHERE name GLOB 'stopped by*' AND ts = 4005000" $errors
+      "SELECT count(*) FROM timeline WHERE name GLOB 'stopped by*' AND ts = 4005000" "$errors"
     run 0 "$simtrack" verify trace.pftrace
   done
 }
@@ -113,6 +113,14 @@ options_come_from_the_environment_and_then_the_plusarg() {
   assert_contains from-environment.txt 'from C++'
   cases 0 "+simtrack= --text-file 'two words.txt'  --text-filter calls|nothing=info"
   assert_contains 'two words.txt' 'between edges'
+}
+
+a_run_with_no_options_records_nothing() {
+  cases 0
+  assert_equal "$(cat stderr; ls)" 'stderr
+stdout'
+  cases 134 +ending=fatal
+  assert_contains stdout 'gave up'
 }
 
 a_design_can_steer_the_recording() {
@@ -151,4 +159,4 @@ $2" \
 run_tests each_function_records_at_its_path_and_the_simulators_time bound_monitors_agree_with_random_traffic \
   a_sender_waits_until_its_last_channel_moves a_miswired_fifo_is_reported_once every_ending_leaves_every_event \
   options_come_from_the_environment_and_then_the_plusarg a_design_can_steer_the_recording \
-  a_failed_recording_fails_the_run the_report_explains_the_examples_stall
+  a_run_with_no_options_records_nothing a_failed_recording_fails_the_run the_report_explains_the_examples_stall

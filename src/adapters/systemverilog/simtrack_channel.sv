@@ -26,7 +26,8 @@ module simtrack_channel #(
   chandle self = simtrack_dpi_channel_new($sformatf("%m"), FROM, TO, WIDTH);
   bit parity = 0;
 
-  always @(posedge clk) simtrack_dpi_sample(self, parity, reset, valid, ready, 64'(data));
+  always @(posedge clk)
+    if (self != null) simtrack_dpi_sample(self, parity, reset, valid, ready, 64'(data));
 
   // $fatal stops Verilator in the middle of an edge. The parity tells whether we had had our turn.
   always @(negedge clk) parity <= !parity;

@@ -222,9 +222,12 @@ simtrack::entity beside(const call &now, names monitor, const char *below)
     return *below ? now.at(append(monitor, below)) : simtrack::entity();
 }
 
-void *keep(watcher *logic)
+/* A monitor that gets NULL makes no more calls, which spares a run that records nothing. */
+void *keep(std::unique_ptr<watcher> logic)
 {
-    run().watchers.push_back({std::unique_ptr<watcher>(logic), svGetScope(), -1});
+    if (!run().tracker || !SIMTRACK_WANTED_(simtrack_root(run().tracker), tracing))
+        return nullptr;
+    run().watchers.push_back({std::move(logic), svGetScope(), -1});
     return &run().watchers.back();
 }
 
@@ -254,8 +257,8 @@ void *simtrack_dpi_channel_new(const char *path, const char *from, const char *t
     /* The channel stands in for an end that is unknown. */
     simtrack::entity waiter = source ? source : place, cause = sink || !source ? sink : place;
     simtrack::detail::sender &sender = run().senders.emplace(waiter, waiter).first->second;
-    return keep(
-        new simtrack::detail::channel_watcher(place, width, sender, {cause, own.back() + " not ready"}));
+    return keep(std::make_unique<simtrack::detail::channel_watcher>(
+        place, width, sender, simtrack::detail::stall{cause, own.back() + " not ready"}));
 }
 
 void *simtrack_dpi_fifo_new(const char *path, const char *below, int depth, int width)
@@ -265,7 +268,7 @@ void *simtrack_dpi_fifo_new(const char *path, const char *below, int depth, int 
     /* Two FIFOs in one module must not add up. */
     if (!place || !run().fifos.insert(place).second)
         place = now.at(split(path));
-    return keep(new simtrack::detail::fifo_watcher(place, width, depth));
+    return keep(std::make_unique<simtrack::detail::fifo_watcher>(place, width, depth));
 }
 
 void simtrack_dpi_sample(void *handle, svBit cycle, svBit in_reset, svBit first, svBit second,

@@ -26,7 +26,8 @@ module simtrack_fifo #(
   chandle self = simtrack_dpi_fifo_new($sformatf("%m"), PATH, DEPTH, WIDTH);
   bit parity = 0;
 
-  always @(posedge clk) simtrack_dpi_sample(self, parity, reset, push, pop, 64'(data));
+  always @(posedge clk)
+    if (self != null) simtrack_dpi_sample(self, parity, reset, push, pop, 64'(data));
 
   // $fatal stops Verilator in the middle of an edge. The parity tells whether we had had our turn.
   always @(negedge clk) parity <= !parity;
