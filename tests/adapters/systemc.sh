@@ -115,7 +115,8 @@ top::source 20000'
 a_deadlock_over_fifos_is_found() {
   model 0 deadlock --stats-file stats.json
   assert_equal "$(jq -c '.deadlock | sort' stats.json)" '["client","server::first"]'
-  assert_equal "$(blame stats.json)" 'server::first 10000'
+  # No port says who will write the first reply, so the wait for it is charged to the FIFO.
+  assert_equal "$(blame stats.json)" 'replies 10000'
 }
 
 a_killed_process_waits_no_longer() {
