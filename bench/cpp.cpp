@@ -2,7 +2,6 @@
 #include "failure.h"
 #include "writer.h"
 
-#if __has_include(<simtrack.hpp>)
 #include <simtrack.hpp>
 
 #include <vector>
@@ -103,6 +102,3 @@ bool write_tracked(const job *work, GError **error)
 } // namespace
 
 const writer cpp_writer = {write_tracked, nullptr};
-#else
-const writer cpp_writer = {nullptr, nullptr};
-#endif
