@@ -47,6 +47,7 @@ include plugins/null/files.mk
 include plugins/perfetto/files.mk
 include plugins/stats/files.mk
 include plugins/text/files.mk
+include plugins/text/reader.mk
 include tests/files.mk
 include tests/open/files.mk
 include tests/overhead/files.mk

@@ -8,6 +8,11 @@ libinternal_la_SOURCES += plugins/perfetto/frames.c plugins/perfetto/frames.h pl
 	plugins/perfetto/write/trace_file.h plugins/perfetto/write/tracks.c plugins/perfetto/write/tracks.h \
 	plugins/perfetto/write/wire.c plugins/perfetto/write/wire.h
 
+libinternal_la_SOURCES += plugins/perfetto/read/container.c plugins/perfetto/read/container.h \
+	plugins/perfetto/read/cursor.c plugins/perfetto/read/cursor.h plugins/perfetto/read/packet.c \
+	plugins/perfetto/read/packet.h plugins/perfetto/read/payload.c plugins/perfetto/read/records.c \
+	plugins/perfetto/read/survey.c plugins/perfetto/read/table.c plugins/perfetto/read/track_events.c
+
 PERFETTO_GENERATED = plugins/perfetto/trace.pb-c.c plugins/perfetto/trace.pb-c.h
 nodist_libinternal_la_SOURCES += $(PERFETTO_GENERATED)
 BUILT_SOURCES += $(PERFETTO_GENERATED)

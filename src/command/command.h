@@ -32,8 +32,14 @@ bool command_parse(int *argc, char ***argv, const char *operands, const char *su
 bool command_replay(struct recording *const *recordings, const char *const *roots, size_t count,
                     const char *const *input_paths, simtrack_options *options, GError **error);
 
+/* After a replay. Damage to a trace is rescued from, but a bad line of text is for the user to mend. */
+int command_replay_status(struct recording *const *recordings, size_t count);
+
 /* Fails if `output` is one of `input_paths` by any path or link. */
 bool command_check_output(const char *output, const char *const *input_paths, GError **error);
+
+/* How many events to read between updates. */
+#define PROGRESS_EVENTS 16384U
 
 /* A line on standard error that shows how far the recordings are read, if that is a terminal. */
 struct progress {

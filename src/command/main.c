@@ -10,9 +10,11 @@ static const struct subcommand {
     int (*run)(int argc, char **argv);
     const char *summary;
 } subcommands[] = {
+    {"verify", command_verify, "check recordings, and print what they hold"},
+    {"convert", command_convert, "replay a recording into any backends, with filters and a window"},
+    {"merge", command_merge, "join the files of a multi-process run, or set runs side by side"},
     {"open", command_open, "show a trace in the Perfetto UI"},
     {"overhead", command_overhead, "measure what tracking costs a simulator"},
-    {"help", NULL, "print this list"},
 };
 
 static void print_usage(FILE *stream)

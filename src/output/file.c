@@ -40,6 +40,16 @@ bool output_path_is_stream(const char *path)
     return names_standard_stream(path) || (!stat(path, &status) && !S_ISREG(status.st_mode));
 }
 
+bool output_path_is_locked(const char *path)
+{
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0)
+        return false;
+    bool is_locked = flock(fd, LOCK_SH | LOCK_NB) && errno == EWOULDBLOCK;
+    close(fd);
+    return is_locked;
+}
+
 int output_file_claim(struct output_file *file, const char *path)
 {
     *file = (struct output_file){.fd = -1};

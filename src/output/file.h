@@ -22,6 +22,8 @@ struct output_file {
 
 /* Whether `path` is standard output, a pipe, a device or anything else but a regular file. */
 bool output_path_is_stream(const char *path);
+/* Whether a live run is writing it. */
+bool output_path_is_locked(const char *path);
 /* Opens and locks `path` without changing it. "-" is standard output. */
 int output_file_claim(struct output_file *file, const char *path);
 /* Empties a claimed file. */

@@ -6,9 +6,11 @@
 
 struct replay;
 
-/* Opens one run: a file, or the rolled-over parts of one. */
+/* Opens one run: a file, or the rolled-over parts of one. An unreadable path gives a G_FILE_ERROR. */
 struct recording *recording_open(const char *const *paths, size_t path_count, GError **error);
 void recording_free(struct recording *recording);
+/* Once it is read: adds a warning if the run was cut short or lost events. */
+void recording_warn_of_ending(struct recording *recording);
 
 /* Opens a tracker with `options`, in a time unit that holds every recording's ticks exactly. Recordings
  * share one hierarchy, unless `roots` names a top-level entity for each. They must outlive the replay. */

@@ -40,9 +40,11 @@ struct replay_node {
     const char *path; /* "" is the root */
     simtrack_node_kind kind;
     const char *unit;
-    void *reader_data;    /* the reader's to use */
-    struct node *live;    /* the player's */
-    simtrack_level level; /* the player's */
+    void *reader_data; /* the reader's to use */
+    /* The rest is the player's. */
+    struct node *live;
+    struct strand *mover; /* that last changed its state */
+    bool is_restated;
 };
 
 /* A reader sets `kind`, `tick` and the fields that the kind lists; the others may hold anything. Pointers
@@ -53,6 +55,7 @@ struct event {
     struct replay_node *node, *other;
     const char *text, *value_text;
     uint64_t amount, begin, end;
+    uint64_t age; /* for an enter or a begin that a cut restates: the ticks since the real one, or 0 */
     uint64_t object, parent, sequence, token; /* ids as the run gave them */
     double value;
     bool flag;
@@ -61,12 +64,19 @@ struct event {
     simtrack_origin origin;
     simtrack_annotations annotations; /* object_sequence is not needed */
     /* A cell of the reader's, the same for a begin and its end. The player fills it, and zeroes it at the
-     * end; a begin on a cell that is not zero is passed over as a restatement. */
+     * end. It leaves the cell alone at an end in a cut, since a new partition's restatement needs it. */
     simtrack_activity *activity;
     simtrack_cut_step cut_step;
     simtrack_cut_reason cut_reason;
     uint32_t partition;
 };
+
+/* Whether it stands for a call of the model's, unless a cut is restating it. */
+static inline bool event_is_call(const struct event *event)
+{
+    return event->kind >= EVENT_LOG && event->kind <= EVENT_OBJECT_END &&
+           (event->kind != EVENT_OBJECT || !event->origin.restated);
+}
 
 struct recording;
 
@@ -94,7 +104,9 @@ struct recording {
     GError *refusal;                /* fails the replay */
     uint32_t caveats;               /* SIMTRACK_CAVEAT_ bits */
     char *ending;                   /* in words, if the run did not finish: "killed by SIGSEGV" */
+    bool has_damage;                /* of its own, beyond what its caveats inherit */
     uint64_t events, chunks, dropped_events, mistakes, open_activities;
+    uint64_t part;           /* its number, if it is one rolled-over part */
     uint64_t size, position; /* bytes, for progress; size is 0 for a pipe */
     void *reader;            /* what the sources share */
     GDestroyNotify free_reader;

@@ -116,19 +116,32 @@ static bool suits_file(const simtrack_host *host, const struct settings *setting
     return false;
 }
 
+static bool cannot_claim(const simtrack_host *host, const char *path, int error)
+{
+    host->fail(host, "--perfetto-file: cannot write '%s': %s", path, output_error_text(error));
+    return false;
+}
+
+static bool find_stale_files(struct recorder *recorder)
+{
+    GPtrArray *paths = recorder->stale_paths = numbered_traces(recorder->host->file);
+    for (guint i = 0; i < paths->len; i++)
+        if (output_path_is_locked(paths->pdata[i]))
+            return cannot_claim(recorder->host, paths->pdata[i], EWOULDBLOCK);
+    return true;
+}
+
 static bool claim_first_file(struct recorder *recorder)
 {
     const simtrack_host *host = recorder->host;
     const struct settings *settings = &recorder->settings;
-    if ((settings->rollover || settings->ring) && !(recorder->stale_paths = numbered_leftovers(host)))
+    if ((settings->rollover || settings->ring) && !find_stale_files(recorder))
         return false;
     g_autofree char *path = settings->rollover ? numbered_path(host->file, 1) : g_strdup(host->file);
     int error;
     struct trace_file *file = trace_file_new(&recorder->context, path, &error);
-    if (!file) {
-        host->fail(host, "--perfetto-file: cannot write '%s': %s", path, output_error_text(error));
-        return false;
-    }
+    if (!file)
+        return cannot_claim(host, path, error);
     file->part = settings->rollover ? 1 : 0;
     recorder->files = file;
     if (!file->output.is_standard_output || !isatty(file->output.fd))

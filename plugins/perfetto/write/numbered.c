@@ -1,13 +1,10 @@
 #include "perfetto/write/numbered.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <string.h>
-#include <sys/file.h>
 #include <unistd.h>
 
-#include "output/file.h"
 #include "perfetto/frames.h"
 
 static size_t stem_length(const char *path)
@@ -31,40 +28,29 @@ static uint64_t number_in(const char *name, const char *base)
     return strcmp(name, expected) ? 0 : number;
 }
 
-enum owner { OWNER_OTHER, OWNER_EARLIER_RUN, OWNER_LIVE_RUN };
-
-static enum owner owner_of(const char *path)
+static bool is_our_trace(const char *path)
 {
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd < 0)
-        return OWNER_OTHER;
+        return false;
     uint8_t signature[SIGNATURE_SIZE];
-    enum owner owner = OWNER_OTHER;
-    if (flock(fd, LOCK_SH | LOCK_NB) && errno == EWOULDBLOCK)
-        owner = OWNER_LIVE_RUN;
-    else if (pread(fd, signature, sizeof signature, 0) == SIGNATURE_SIZE &&
-             signature_is_ours(signature, sizeof signature))
-        owner = OWNER_EARLIER_RUN;
+    bool is_ours = pread(fd, signature, sizeof signature, 0) == SIGNATURE_SIZE &&
+                   signature_is_ours(signature, sizeof signature);
     close(fd);
-    return owner;
+    return is_ours;
 }
 
-GPtrArray *numbered_leftovers(const simtrack_host *host)
+GPtrArray *numbered_traces(const char *path)
 {
-    g_autofree char *folder = g_path_get_dirname(host->file);
-    g_autofree char *base = g_path_get_basename(host->file);
-    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *base = g_path_get_basename(path);
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
         uint64_t number = number_in(name, base);
-        g_autofree char *path = number ? numbered_path(host->file, number) : NULL;
-        enum owner owner = path ? owner_of(path) : OWNER_OTHER;
-        if (owner == OWNER_LIVE_RUN) {
-            host->fail(host, "--perfetto-file: cannot write '%s': %s", path, output_error_text(EWOULDBLOCK));
-            return NULL;
-        }
-        if (owner == OWNER_EARLIER_RUN)
-            g_ptr_array_add(paths, g_steal_pointer(&path));
+        g_autofree char *numbered = number ? numbered_path(path, number) : NULL;
+        if (numbered && is_our_trace(numbered))
+            g_ptr_array_add(paths, g_steal_pointer(&numbered));
     }
-    return g_steal_pointer(&paths);
+    return paths;
 }

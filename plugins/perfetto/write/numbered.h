@@ -3,10 +3,10 @@
 #define PERFETTO_NUMBERED_H
 
 #include <glib.h>
-#include <simtrack/backend.h>
+#include <stdint.h>
 
 char *numbered_path(const char *path, uint64_t number);
-/* The traces with such names that an earlier run left. NULL, after host->fail, if a live run has one. */
-GPtrArray *numbered_leftovers(const simtrack_host *host);
+/* The traces of ours that have such names. */
+GPtrArray *numbered_traces(const char *path);
 
 #endif

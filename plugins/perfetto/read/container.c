@@ -1,0 +1,187 @@
+#include "perfetto/read/container.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <libdeflate.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "output/file.h"
+
+static void part_free(gpointer data)
+{
+    struct part *part = data;
+    close(part->fd);
+    g_free(part->name);
+    g_free(part->time_unit);
+    g_free(part->settings);
+    g_free(part);
+}
+
+/* Streams are read side by side, which a pipe does not allow. Returns an errno value. */
+static int spool(struct part *part, const struct input *input, uint8_t *buffer)
+{
+    g_autofree char *path = g_build_filename(g_get_tmp_dir(), "simtrack-XXXXXX", NULL);
+    struct output_file copy = {.fd = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600)};
+    if (copy.fd < 0)
+        return errno;
+    unlink(path);
+    part->fd = copy.fd;
+    memcpy(buffer, input->head, input->head_size);
+    int error = 0;
+    for (ssize_t size = (ssize_t)input->head_size; size && !error;
+         size = read(input->fd, buffer, MAX_CHUNK_SIZE)) {
+        if (size < 0)
+            error = errno == EINTR ? 0 : errno;
+        else if (!output_file_write(&copy, &(struct iovec){buffer, (size_t)size}, 1))
+            error = copy.failed;
+    }
+    part->size = copy.size;
+    close(input->fd);
+    return error;
+}
+
+static struct part *part_new(struct container *container, const struct input *input)
+{
+    struct part *part = g_new0(struct part, 1);
+    part->name = g_strdup(input->name);
+    part->fd = input->fd;
+    struct stat status;
+    int error = 0;
+    if (!fstat(input->fd, &status) && S_ISREG(status.st_mode))
+        part->size = (uint64_t)status.st_size;
+    else if ((error = spool(part, input, container->stored)))
+        recording_refuse(container->recording, "%s: cannot copy it to a file in %s: %s", part->name,
+                         g_get_tmp_dir(), g_strerror(error));
+    container->recording->size += part->size;
+    return part;
+}
+
+static int by_number(gconstpointer a, gconstpointer b)
+{
+    uint64_t first = (*(struct part *const *)a)->number, second = (*(struct part *const *)b)->number;
+    return (first > second) - (first < second);
+}
+
+static void check_neighbours(struct recording *recording, const struct part *before, const struct part *after)
+{
+    bool are_adjacent = after->number == before->number + 1;
+    if (!before->number || before->number == after->number ||
+        strcmp(before->settings, after->settings) != 0 || before->ns_per_tick != after->ns_per_tick ||
+        (are_adjacent && before->link_on && before->link_on != after->link_back))
+        recording_refuse(recording,
+                         "%s and %s are not parts of one run; `simtrack merge` joins different runs",
+                         before->name, after->name);
+    else if (!are_adjacent)
+        recording_warn(recording, "the parts between %s and %s are missing, and read as a pause",
+                       before->name, after->name);
+}
+
+static void order_parts(struct container *container)
+{
+    struct recording *recording = container->recording;
+    GPtrArray *parts = container->parts;
+    /* A run that was killed as it opened a part leaves one with nothing in it. */
+    for (guint i = parts->len; i--;)
+        if (!((struct part *)parts->pdata[i])->time_unit)
+            g_ptr_array_remove_index(parts, i);
+    if (!parts->len) {
+        const GPtrArray *warnings = recording->warnings;
+        recording_refuse(recording, "%s",
+                         warnings->len ? (char *)warnings->pdata[0] : "there is no manifest");
+        return;
+    }
+    g_ptr_array_sort(parts, by_number);
+    for (guint i = 1; i < parts->len; i++)
+        check_neighbours(recording, parts->pdata[i - 1], parts->pdata[i]);
+    const struct part *first = parts->pdata[0];
+    recording->time_unit = g_strdup(first->time_unit);
+    recording->settings = g_strdup(first->settings);
+    recording->part = parts->len == 1 ? first->number : 0;
+}
+
+struct container *container_open(struct recording *recording, struct input *inputs, size_t input_count)
+{
+    struct container *container = g_new0(struct container, 1);
+    container->recording = recording;
+    container->parts = g_ptr_array_new_with_free_func(part_free);
+    container->decompressor = libdeflate_alloc_decompressor();
+    container->stored = g_malloc(MAX_CHUNK_SIZE);
+    container->next_offset = SIGNATURE_SIZE;
+    for (size_t i = 0; i < input_count; i++) {
+        struct part *part = part_new(container, &inputs[i]);
+        g_ptr_array_add(container->parts, part);
+        if (!recording->refusal)
+            part_survey(container, part);
+    }
+    if (!recording->refusal)
+        order_parts(container);
+    if (!recording->refusal)
+        return container;
+    container_free(container);
+    return NULL;
+}
+
+void container_free(struct container *container)
+{
+    for (size_t i = 0; i < MAX_STREAMS; i++)
+        if (container->waiting[i].length)
+            g_queue_clear_full(&container->waiting[i], g_free);
+    g_ptr_array_unref(container->parts);
+    libdeflate_free_decompressor(container->decompressor);
+    g_free(container->stored);
+    g_free(container);
+}
+
+static bool scan(struct container *container, struct place *place)
+{
+    for (; container->next_part < container->parts->len; container->next_part++) {
+        *place = (struct place){.part = container->parts->pdata[container->next_part],
+                                .offset = container->next_offset};
+        uint8_t frame[HEADER_SIZE];
+        if (place->offset >= place->part->end) {
+            container->next_offset = SIGNATURE_SIZE;
+            continue;
+        }
+        if (!part_read(container->recording, place->part, place->offset, frame, sizeof frame))
+            return false;
+        if (!header_decode(frame, &place->header) || place->header.size > MAX_CHUNK_SIZE) {
+            recording_refuse(container->recording, "%s changed while it was being read", place->part->name);
+            return false;
+        }
+        container->next_offset += HEADER_SIZE + place->header.size;
+        return true;
+    }
+    return false;
+}
+
+bool container_next(struct container *container, uint32_t stream, struct place *place)
+{
+    if (!container->chunks_left[stream])
+        return false;
+    container->chunks_left[stream]--;
+    g_autofree struct place *queued = g_queue_pop_head(&container->waiting[stream]);
+    if (queued) {
+        *place = *queued;
+        return true;
+    }
+    while (scan(container, place)) {
+        if (place->header.stream == stream)
+            return true;
+        if (place->header.stream < MAX_STREAMS)
+            g_queue_push_tail(&container->waiting[place->header.stream], g_memdup2(place, sizeof *place));
+    }
+    return false;
+}
+
+bool container_holds(const struct container *container, uint64_t number, uint32_t stream)
+{
+    for (guint i = 0; i < container->parts->len; i++) {
+        const struct part *part = container->parts->pdata[i];
+        if (part->number == number)
+            return part->streams[stream / 8] >> stream % 8 & 1;
+    }
+    return false;
+}

@@ -1,0 +1,201 @@
+#include "perfetto/read/cursor.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum yield cursor_fault(struct cursor *cursor, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    const struct place *place = &cursor->place;
+    uint64_t offset = place->offset + HEADER_SIZE;
+    if (place->header.form != CHUNK_COMPRESSED)
+        offset += (uint64_t)(cursor->rest.at - cursor->payload.bytes);
+    recording_damage(cursor->recording, "%s: byte %" PRIu64 ": in chunk %u, at tick %" PRIu64 ", %s",
+                     place->part->name, offset, place->header.index, cursor->tick, text);
+    return YIELD_FAULT;
+}
+
+const char *cursor_name(struct cursor *cursor, const char *text, uint64_t iid)
+{
+    const char *name = text ? text : table_get(&cursor->names, iid);
+    if (!name)
+        cursor_fault(cursor, "name %" PRIu64 " was never defined", iid);
+    return name;
+}
+
+/* Whether the status is that of a packet. A chunk that is not whole has been reported, and may stop anywhere.
+ */
+static bool is_packet(struct cursor *cursor, enum packet_status status)
+{
+    if (status == PACKET_MALFORMED || (status != PACKET_READ && cursor->payload.is_whole))
+        cursor_fault(cursor, "a packet is malformed");
+    return status == PACKET_READ;
+}
+
+bool cursor_read_second(struct cursor *cursor)
+{
+    cursor->second.strings = cursor->packet.strings;
+    return is_packet(cursor, packet_read(&cursor->rest, &cursor->second));
+}
+
+static bool load_chunk(struct cursor *cursor)
+{
+    struct container *container = cursor->trace->container;
+    const struct part *spoilt = cursor->payload.is_last ? cursor->place.part : NULL;
+    cursor->in_seam &= !spoilt;
+    do {
+        if (cursor->recording->refusal ||
+            !container_next(container, cursor->source.partition, &cursor->place))
+            return false;
+        cursor->recording->position += HEADER_SIZE + cursor->place.header.size;
+    } while (cursor->place.part == spoilt);
+    cursor->payload = payload_load(container, &cursor->place, cursor->buffer);
+    cursor->rest = (struct bytes){cursor->payload.bytes, cursor->payload.bytes + cursor->payload.size};
+    cursor->ns_per_tick = cursor->place.part->ns_per_tick;
+    cursor->chunk_events = 0;
+    return true;
+}
+
+static enum yield move_clock(struct cursor *cursor, struct event *event)
+{
+    const struct packet *packet = &cursor->packet;
+    uint64_t kind = record_kind(&packet->record);
+    uint64_t delta = cursor->ns_per_tick && !packet->is_absolute ? packet->timestamp : 0;
+    uint64_t ahead = kind ? packet->record.number[RECORD_AHEAD] : 0;
+    if (G_UNLIKELY(kind == RECORD_KIND(STREAM)))
+        cursor->clock = packet->record.number[RECORD_STAMP];
+    event->tick = cursor->clock + delta + ahead;
+    if (G_UNLIKELY((cursor->clock | delta | ahead | event->tick) > INT64_MAX || event->tick < cursor->tick))
+        return cursor_fault(cursor, "time goes back, or past its limit");
+    cursor->tick = event->tick;
+    cursor->clock = kind == RECORD_KIND(CLOCK) ? event->tick : cursor->clock + delta;
+    return YIELD_EVENT;
+}
+
+static enum yield read_packet(struct cursor *cursor, struct event *event)
+{
+    struct packet *packet = &cursor->packet;
+    packet->strings = cursor->strings;
+    enum packet_status status = packet_read(&cursor->rest, packet);
+    if (G_UNLIKELY(status == PACKET_NONE))
+        return YIELD_NOTHING;
+    if (G_UNLIKELY(!is_packet(cursor, status)))
+        return YIELD_FAULT;
+    if (G_UNLIKELY(packet->has_more) && read_declarations(cursor) == YIELD_FAULT)
+        return YIELD_FAULT;
+    uint64_t kind = packet->event.type ? 0 : record_kind(&packet->record);
+    if (!packet->event.type && (!kind || kind == RECORD_KIND(TRACK)))
+        return YIELD_NOTHING;
+    if (move_clock(cursor, event) == YIELD_FAULT)
+        return YIELD_FAULT;
+    return G_LIKELY(!kind) ? read_track_event(cursor, event) : read_lone_record(cursor, event);
+}
+
+/* A run that was not closed has its last tick in the file's ending. */
+static bool read_last_tick(struct cursor *cursor, struct event *event)
+{
+    if (cursor->has_ended || !cursor->place.part || cursor->payload.is_last ||
+        cursor->recording->sources->len > 1)
+        return false;
+    cursor->has_ended = true;
+    *event = (struct event){.kind = EVENT_TIME, .tick = cursor->place.part->last_tick};
+    return event->tick > cursor->tick;
+}
+
+static void check_count(struct cursor *cursor)
+{
+    if (!cursor->payload.is_whole || cursor->chunk_events == cursor->place.header.events)
+        return;
+    cursor_fault(cursor, "%u events end a chunk that should have %u", cursor->chunk_events,
+                 cursor->place.header.events);
+    cursor->payload.is_last = true;
+}
+
+static bool next_event(struct source *source, struct event *event)
+{
+    struct cursor *cursor = (struct cursor *)source;
+    for (;;) {
+        if (G_UNLIKELY(cursor->rest.at == cursor->rest.end)) {
+            check_count(cursor);
+            cursor->payload.is_whole = false;
+            if (!load_chunk(cursor))
+                return read_last_tick(cursor, event);
+            continue;
+        }
+        enum yield yield = read_packet(cursor, event);
+        if (G_UNLIKELY(yield == YIELD_FAULT)) {
+            cursor->rest.at = cursor->rest.end;
+            cursor->payload.is_whole = false;
+            cursor->payload.is_last = true;
+        } else if (yield == YIELD_EVENT) {
+            bool is_call = event_is_call(event);
+            cursor->chunk_events += is_call;
+            cursor->recording->events += is_call && !cursor->in_cut;
+            if (G_LIKELY(!cursor->in_seam))
+                return true;
+        }
+    }
+}
+
+static void free_cursor(struct source *source)
+{
+    struct cursor *cursor = (struct cursor *)source;
+    table_clear(&cursor->tracks);
+    table_clear(&cursor->names);
+    g_free(cursor->buffer);
+    g_free(cursor->strings);
+    g_free(cursor);
+}
+
+static struct source *cursor_new(struct recording *recording, uint32_t stream)
+{
+    struct cursor *cursor = g_new0(struct cursor, 1);
+    cursor->source = (struct source){next_event, free_cursor, stream};
+    cursor->recording = recording;
+    cursor->trace = recording->reader;
+    cursor->buffer = g_malloc(MAX_CHUNK_SIZE);
+    cursor->strings = g_malloc(MAX_CHUNK_SIZE);
+    table_init(&cursor->tracks, g_free);
+    table_init(&cursor->names, g_free);
+    return &cursor->source;
+}
+
+static void free_trace(gpointer data)
+{
+    struct trace *trace = data;
+    container_free(trace->container);
+    table_clear(&trace->nodes);
+    table_clear(&trace->activities);
+    g_free(trace);
+}
+
+/* A text log may start with the same byte as a trace, a newline, but has no control characters. */
+bool perfetto_recognises(const struct input *input)
+{
+    if (signature_is_ours(input->head, input->head_size))
+        return true;
+    for (size_t i = 1; i < input->head_size && input->head[0] == '\n'; i++)
+        if (input->head[i] < ' ' && (!input->head[i] || !strchr("\t\n\r\033", input->head[i])))
+            return true;
+    return false;
+}
+
+void perfetto_read(struct recording *recording, struct input *inputs, size_t input_count)
+{
+    recording->format = "pftrace";
+    struct container *container = container_open(recording, inputs, input_count);
+    if (!container)
+        return;
+    struct trace *trace = g_new0(struct trace, 1);
+    trace->container = container;
+    table_init(&trace->nodes, NULL);
+    table_init(&trace->activities, g_free);
+    recording->reader = trace;
+    recording->free_reader = free_trace;
+    for (uint32_t stream = 0; stream < MAX_STREAMS; stream++)
+        if (container->chunks_left[stream])
+            g_ptr_array_add(recording->sources, cursor_new(recording, stream));
+}

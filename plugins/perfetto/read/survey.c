@@ -1,0 +1,203 @@
+/* Walks a file's headers once, and reads its manifest and how it ends. */
+#include <inttypes.h>
+#include <signal.h>
+#include <string.h>
+
+#include "core/units.h"
+#include "perfetto/read/container.h"
+#include "perfetto/schema.h"
+
+struct survey {
+    struct container *container;
+    struct recording *recording;
+    struct part *part;
+    uint32_t chunks;
+    uint64_t events;
+    bool is_finished, is_damaged;
+    char *cause; /* of the last ending that was not final */
+};
+
+G_GNUC_PRINTF(2, 3) static bool damaged(struct survey *survey, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    recording_damage(survey->recording, "%s: byte %" PRIu64 ": %s", survey->part->name, survey->part->end,
+                     text);
+    survey->is_damaged = true;
+    return false;
+}
+
+static bool read_signature(struct survey *survey)
+{
+    struct part *part = survey->part;
+    uint8_t signature[SIGNATURE_SIZE];
+    size_t size = MIN(part->size, sizeof signature);
+    uint32_t version = FORMAT_VERSION;
+    if (!part_read(survey->recording, part, 0, signature, size))
+        return false;
+    if (size && !signature_is_ours(signature, size)) {
+        recording_refuse(
+            survey->recording,
+            "%s: this looks like a Perfetto trace from another writer; simtrack reads only its own",
+            part->name);
+        return false;
+    }
+    if (size < sizeof signature)
+        return false;
+    /* Nothing that follows depends on it, so a damaged one does not end the reading. */
+    if (!signature_decode(signature, &version)) {
+        recording_damage(survey->recording, "%s: byte 0: the signature, up to byte %d, fails its checksum",
+                         part->name, SIGNATURE_SIZE);
+        version = FORMAT_VERSION;
+    }
+    if (version > FORMAT_VERSION)
+        recording_refuse(
+            survey->recording,
+            "%s: it has format version %u, but this simtrack reads up to version %d; use a newer simtrack",
+            part->name, version, FORMAT_VERSION);
+    survey->recording->format_version = version;
+    part->end = SIGNATURE_SIZE;
+    return !survey->recording->refusal;
+}
+
+static bool take_manifest(struct survey *survey, const Pftrace__Manifest *manifest)
+{
+    struct part *part = survey->part;
+    simtrack_time_unit unit;
+    if (!manifest || !manifest->time_unit || !parse_time_unit(manifest->time_unit, &unit, NULL))
+        return damaged(survey, "the first chunk is no manifest");
+    part->time_unit = g_strdup(unit.text);
+    part->settings = g_strdup(manifest->settings ? manifest->settings : "");
+    part->ns_per_tick = manifest->ns_per_tick;
+    part->number = manifest->part;
+    part->link_back = manifest->link;
+    if (manifest->is_sampled)
+        survey->recording->caveats |= SIMTRACK_CAVEAT_SAMPLED;
+    return true;
+}
+
+static char *describe_cause(const Pftrace__Ending *ending)
+{
+    int number = (int)MIN(ending->signal_number, NSIG);
+    const char *name = sigabbrev_np(number);
+    g_autofree char *signal_name =
+        name ? g_strconcat("SIG", name, NULL) : g_strdup_printf("signal %d", number);
+    if (ending->cause == CAUSE(EXIT))
+        return g_strdup("the process exited without simtrack_close");
+    return g_strconcat(ending->cause == CAUSE(SIGNAL) ? "killed by " : "saved by the model's handler for ",
+                       signal_name, NULL);
+}
+
+static bool take_ending(struct survey *survey, const Pftrace__Ending *ending)
+{
+    struct recording *recording = survey->recording;
+    if (!ending)
+        return damaged(survey, "chunk %u is no ending", survey->chunks);
+    g_clear_pointer(&survey->cause, g_free);
+    survey->is_finished =
+        ending->cause == CAUSE(CLOSE) || ending->cause == CAUSE(NEXT_PART) || ending->cause == CAUSE(DUMP);
+    if (!survey->is_finished)
+        survey->cause = describe_cause(ending);
+    else if (ending->events != survey->events)
+        return damaged(survey, "the ending counts %" PRIu64 " events, but the chunks hold %" PRIu64,
+                       ending->events, survey->events);
+    recording->caveats |= ending->caveats;
+    recording->dropped_events = MAX(recording->dropped_events, ending->dropped_events);
+    recording->mistakes = MAX(recording->mistakes, ending->mistakes);
+    recording->open_activities = MAX(recording->open_activities, ending->open_activities);
+    survey->part->link_on = ending->link;
+    survey->part->last_tick = ending->tick;
+    return true;
+}
+
+static bool read_control(struct survey *survey, const struct place *place)
+{
+    if (place->offset + HEADER_SIZE + place->header.size > survey->part->size)
+        return false;
+    g_autofree uint8_t *buffer = g_malloc(MAX_CHUNK_SIZE);
+    struct payload payload = payload_load(survey->container, place, buffer);
+    if (payload.is_last) {
+        survey->is_damaged = true;
+        return false;
+    }
+    Pftrace__Trace *trace = pftrace__trace__unpack(NULL, payload.size, payload.bytes);
+    const Pftrace__Record *record = trace && trace->n_packet ? trace->packet[0]->record : NULL;
+    bool is_good = survey->chunks ? take_ending(survey, record ? record->ending : NULL)
+                                  : take_manifest(survey, record ? record->manifest : NULL);
+    pftrace__trace__free_unpacked(trace, NULL);
+    return is_good;
+}
+
+static bool check_header(struct survey *survey, const struct chunk_header *header)
+{
+    if (header->size > MAX_CHUNK_SIZE) {
+        recording_refuse(survey->recording,
+                         "%s: byte %" PRIu64 ": a chunk of %u bytes is past the limit of %u",
+                         survey->part->name, survey->part->end, header->size, MAX_CHUNK_SIZE);
+        return false;
+    }
+    if (header->index != survey->chunks)
+        return damaged(survey, "chunk %u stands where chunk %u belongs", header->index, survey->chunks);
+    if (header->form > CHUNK_OPEN ||
+        (header->stream != CONTROL_STREAM && (header->stream >= MAX_STREAMS || !survey->chunks)))
+        return damaged(survey, "the header of chunk %u makes no sense", survey->chunks);
+    return true;
+}
+
+static bool pass_chunk(struct survey *survey)
+{
+    struct part *part = survey->part;
+    struct place place = {.part = part, .offset = part->end};
+    uint8_t frame[HEADER_SIZE];
+    if (survey->is_finished)
+        return part->end < part->size &&
+               damaged(survey, "%" PRIu64 " bytes follow the end marker", part->size - part->end);
+    if (part->end + sizeof frame > part->size ||
+        !part_read(survey->recording, part, part->end, frame, sizeof frame))
+        return false;
+    if (!header_decode(frame, &place.header))
+        return damaged(survey, "the header of chunk %u fails its checksum", survey->chunks);
+    if (!check_header(survey, &place.header))
+        return false;
+    uint32_t stream = place.header.stream;
+    if (stream != CONTROL_STREAM) {
+        survey->container->chunks_left[stream]++;
+        part->streams[stream / 8] |= (uint8_t)(1U << stream % 8);
+    } else if (!read_control(survey, &place)) {
+        return false;
+    }
+    survey->chunks++;
+    survey->events += place.header.events;
+    part->end += HEADER_SIZE + place.header.size;
+    return true;
+}
+
+static void report_unfinished(struct survey *survey)
+{
+    struct recording *recording = survey->recording;
+    const struct part *part = survey->part;
+    recording->caveats |= SIMTRACK_CAVEAT_UNFINISHED;
+    g_free(recording->ending);
+    if (survey->cause)
+        recording->ending = g_steal_pointer(&survey->cause);
+    else
+        recording->ending = g_strdup_printf("it stops at byte %" PRIu64 "%s, with no end marker", part->size,
+                                            part->end == part->size ? "" : ", inside a chunk");
+    if (!part->time_unit)
+        recording_warn(recording, "%s: it is cut short at byte %" PRIu64 ", before its manifest ends",
+                       part->name, part->size);
+}
+
+void part_survey(struct container *container, struct part *part)
+{
+    struct survey survey = {.container = container, .recording = container->recording, .part = part};
+    if (read_signature(&survey))
+        while (pass_chunk(&survey))
+            continue;
+    if (!survey.is_finished && !survey.is_damaged)
+        report_unfinished(&survey);
+    container->recording->chunks += survey.chunks;
+    g_free(survey.cause);
+}

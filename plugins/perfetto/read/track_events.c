@@ -1,0 +1,161 @@
+/* Perfetto's own events, read back as the calls that made them. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "core/units.h"
+#include "perfetto/read/cursor.h"
+
+/* The tick at which a packet's event stands. */
+static uint64_t stamp_of(const struct cursor *cursor, const struct packet *packet)
+{
+    if (!packet->is_absolute)
+        return cursor->tick;
+    if (cursor->ns_per_tick)
+        return packet->timestamp / cursor->ns_per_tick;
+    return packet->record.fields ? packet->record.number[RECORD_STAMP] : 0;
+}
+
+/* Perfetto loads slices that break these rules, and shows them wrongly without a word. */
+static inline bool place_slice(struct cursor *cursor, struct track *track, uint64_t type, uint64_t stamp)
+{
+    bool is_end = type == EVENT_TYPE(END);
+    if (G_UNLIKELY(track->is_open != is_end || stamp < track->free_from || type >= EVENT_TYPE(COUNTER))) {
+        cursor_fault(cursor,
+                     is_end && !track->is_open ? "%s has an end without a begin" : "slices of %s cross",
+                     track->node->path);
+        return false;
+    }
+    track->is_open = type == EVENT_TYPE(BEGIN);
+    track->free_from = stamp;
+    return true;
+}
+
+static enum yield misfit(struct cursor *cursor, const struct track *track)
+{
+    return cursor_fault(cursor, "an event does not fit its track in %s", track->node->path);
+}
+
+static enum yield read_counter(struct cursor *cursor, const struct track *track, struct event *event)
+{
+    const struct packet *packet = &cursor->packet;
+    if (track->role == ROLE(OCCUPANCY)) {
+        event->kind = EVENT_OCCUPANCY;
+        event->amount = packet->event.value;
+        event->flag = packet->record.fields;
+    } else {
+        event->kind = EVENT_VALUE;
+        memcpy(&event->value, &packet->event.value, sizeof event->value);
+    }
+    event->begin = stamp_of(cursor, packet);
+    return packet->event.type == EVENT_TYPE(COUNTER) && event->begin <= event->tick ? YIELD_EVENT
+                                                                                    : misfit(cursor, track);
+}
+
+static uint64_t age_of(const struct packet *packet)
+{
+    return record_kind(&packet->record) == RECORD_KIND(ALONE) ? packet->record.number[RECORD_AMOUNT] : 0;
+}
+
+static enum yield read_span_end(struct cursor *cursor, struct track *track, struct event *event)
+{
+    const struct packet *end = &cursor->second;
+    event->kind = EVENT_SPAN;
+    event->flag = cursor->packet.record.number[RECORD_FLAG];
+    if (!cursor_read_second(cursor))
+        return YIELD_FAULT;
+    if (end->event.type != EVENT_TYPE(END) || end->event.track != cursor->packet.event.track ||
+        !end->is_absolute)
+        return cursor_fault(cursor, "a span of %s has no end", track->node->path);
+    event->end = stamp_of(cursor, end);
+    return place_slice(cursor, track, EVENT_TYPE(END), event->end) ? YIELD_EVENT : YIELD_FAULT;
+}
+
+static enum yield read_activity(struct cursor *cursor, struct track *track, struct event *event)
+{
+    const struct packet *packet = &cursor->packet;
+    const struct track_event *slice = &packet->event;
+    event->annotations =
+        (simtrack_annotations){slice->group, slice->flow, 0, packet->args, packet->arg_count};
+    event->activity = track->activity;
+    event->kind = EVENT_END;
+    if (slice->type == EVENT_TYPE(END))
+        return YIELD_EVENT;
+    event->kind = slice->type == EVENT_TYPE(BEGIN) ? EVENT_BEGIN : EVENT_INSTANT;
+    event->age = age_of(packet);
+    if (!(event->text = cursor_name(cursor, slice->name, slice->name_iid)))
+        return YIELD_FAULT;
+    return record_kind(&packet->record) == RECORD_KIND(SPAN) ? read_span_end(cursor, track, event)
+                                                             : YIELD_EVENT;
+}
+
+/* A replay works the occupancy out again, so the counter that follows is only checked. */
+static enum yield read_stay(struct cursor *cursor, struct track *track, struct event *event)
+{
+    const struct packet *packet = &cursor->packet, *counter = &cursor->second;
+    if (packet->event.type == EVENT_TYPE(BEGIN))
+        track->object = packet->event.flow;
+    event->kind = packet->event.type == EVENT_TYPE(BEGIN) ? EVENT_ENTER : EVENT_EXIT;
+    event->object = track->object;
+    event->age = age_of(packet);
+    if (!event->object || packet->event.type == EVENT_TYPE(INSTANT))
+        return misfit(cursor, track);
+    if (packet->record.fields)
+        return YIELD_EVENT;
+    if (!cursor_read_second(cursor))
+        return YIELD_FAULT;
+    const struct track *occupancy = table_get(&cursor->tracks, counter->event.track);
+    if (counter->event.type != EVENT_TYPE(COUNTER) || counter->timestamp || !occupancy ||
+        occupancy->node != track->node)
+        return cursor_fault(cursor, "a stay in %s has no occupancy", track->node->path);
+    return YIELD_EVENT;
+}
+
+static enum yield read_block(struct cursor *cursor, const struct track *track, struct event *event)
+{
+    const struct packet *packet = &cursor->packet;
+    event->kind = EVENT_UNBLOCK;
+    if (packet->event.type == EVENT_TYPE(END))
+        return YIELD_EVENT;
+    if (record_kind(&packet->record) != RECORD_KIND(BLOCK))
+        return misfit(cursor, track);
+    event->kind = EVENT_BLOCK;
+    event->other = NULL;
+    if (record_has(&packet->record, RECORD_OTHER) && !(event->other = cursor_entity(cursor, RECORD_OTHER)))
+        return YIELD_FAULT;
+    event->text = cursor_name(cursor, packet->event.name, packet->event.name_iid);
+    return event->text ? YIELD_EVENT : YIELD_FAULT;
+}
+
+static enum yield read_message(struct cursor *cursor, const struct track *track, struct event *event)
+{
+    const struct track_event *instant = &cursor->packet.event;
+    event->kind = EVENT_LOG;
+    event->text = instant->name;
+    return instant->name && instant->level && parse_level(instant->level, &event->level, NULL)
+               ? YIELD_EVENT
+               : misfit(cursor, track);
+}
+
+enum yield read_track_event(struct cursor *cursor, struct event *event)
+{
+    const struct packet *packet = &cursor->packet;
+    struct track *track = table_get(&cursor->tracks, packet->event.track);
+    if (G_UNLIKELY(!track))
+        return cursor_fault(cursor, "track %" PRIu64 " was never declared", packet->event.track);
+    if (G_UNLIKELY(!packet->has_time || packet->sequence != cursor->source.partition + 1))
+        return cursor_fault(cursor, "an event of %s lacks its time or its sequence", track->node->path);
+    event->node = track->node;
+    if (track->role == ROLE(OCCUPANCY) || track->role == ROLE(MONITOR))
+        return read_counter(cursor, track, event);
+    event->begin = stamp_of(cursor, packet);
+    if (!place_slice(cursor, track, packet->event.type, event->begin))
+        return YIELD_FAULT;
+    if (track->role == ROLE(LANE))
+        return read_activity(cursor, track, event);
+    if (track->role == ROLE(OBJECTS))
+        return read_stay(cursor, track, event);
+    if (record_kind(&packet->record) == RECORD_KIND(NOTICE))
+        return YIELD_NOTHING;
+    return track->role == ROLE(BLOCKED) ? read_block(cursor, track, event)
+                                        : read_message(cursor, track, event);
+}

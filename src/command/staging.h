@@ -1,0 +1,21 @@
+/* Outputs are written in a hidden folder beside their place, and moved there only once all went well. */
+#ifndef COMMAND_STAGING_H
+#define COMMAND_STAGING_H
+
+#include <glib.h>
+#include <stdbool.h>
+
+struct staging {
+    const char *const *input_paths;
+    GHashTable *folders; /* an output's folder to the hidden one in it */
+    GPtrArray *outputs;
+};
+
+void staging_init(struct staging *staging, const char *const *input_paths);
+/* For simtrack_options' `redirect`. */
+char *staging_redirect(void *staging, const char *path, GError **error);
+bool staging_commit(struct staging *staging, GError **error);
+/* Removes whatever was not committed, and the hidden folders' names from `error`, which may be NULL. */
+void staging_clear(struct staging *staging, GError *error);
+
+#endif

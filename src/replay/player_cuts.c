@@ -1,0 +1,179 @@
+/* Replays a cut by making the tracker cut at the same place, so that backends get their own restatement. */
+#include "replay/player.h"
+
+struct late_value {
+    struct node *monitor;
+    double value;
+    uint64_t since;
+};
+
+void hold_late_value(struct strand *strand, struct node *monitor, const struct event *event)
+{
+    if (!strand->late_values)
+        strand->late_values = g_array_new(false, false, sizeof(struct late_value));
+    g_array_append_vals(strand->late_values, &(struct late_value){monitor, event->value, event->begin}, 1);
+}
+
+static void play_late_values(struct strand *strand)
+{
+    g_autoptr(GArray) values = g_steal_pointer(&strand->late_values);
+    for (guint i = 0; values && i < values->len; i++) {
+        const struct late_value *late = &g_array_index(values, struct late_value, i);
+        if (node_accepts(late->monitor, SIMTRACK_NODE_MONITOR))
+            monitor_set(late->monitor, late->value, late->since);
+    }
+}
+
+static void set_ceiling(struct node *node, simtrack_level ceiling)
+{
+    if (node->ceiling == ceiling || !partition_ready(node->partition))
+        return;
+    node->ceiling = (uint8_t)ceiling;
+    node_update_levels(node, false);
+}
+
+/* The node must be out of the backends' sight. */
+static void wipe(struct node *node)
+{
+    if (node->info.kind == SIMTRACK_NODE_ENTITY) {
+        entity_clear(node, true);
+        node->entity.is_unknown = false;
+    } else if (node->info.kind == SIMTRACK_NODE_LANE) {
+        lane_clear(node, true);
+    }
+    node->has_level = false;
+    node_update_gate(node);
+}
+
+void play_declaration(struct strand *strand, const struct event *event)
+{
+    bool is_traced = event->level == SIMTRACK_LEVEL_TRACE;
+    struct node *node =
+        player_node(strand->player, event->node, is_traced ? SIMTRACK_LEVEL_TRACE : NAMED_ONLY);
+    event->node->is_restated |= is_traced;
+    if (!node || !is_traced || node->ceiling == SIMTRACK_LEVEL_TRACE || strand->filtered == event->node)
+        return;
+    if (node->info.kind == SIMTRACK_NODE_ENTITY && node->entity.block_reason) {
+        set_ceiling(node, SIMTRACK_LEVEL_TRACE);
+        return;
+    }
+    /* Another stream named it before its own declared it. There is no state to restate. */
+    node->ceiling = SIMTRACK_LEVEL_TRACE;
+    node_update_levels(node, true);
+    struct sink *sink;
+    FOR_EACH_SINK (sink, node->partition, node_sinks(node))
+        sink_declare_anew(sink, node);
+}
+
+static void make_partition(struct strand *strand, struct replay_node *root)
+{
+    struct player *player = strand->player;
+    if (strand->partition)
+        return;
+    bool keeps_it = root && root->kind == SIMTRACK_NODE_ENTITY && !player->stage->is_one_run;
+    struct node *node = keeps_it ? player_node(player, root, NAMED_ONLY) : NULL;
+    if (node && node != node->partition->root)
+        strand->partition = simtrack_partition_new((simtrack_entity *)node);
+    if (!strand->partition)
+        strand->partition = (node ? node : player->base)->partition;
+}
+
+void play_partition(struct strand *strand, const struct event *event)
+{
+    if (event->kind == EVENT_PARTITION)
+        make_partition(player_strand(strand->player, event->partition), event->node);
+    make_partition(strand, NULL);
+}
+
+static void set_stopped(struct strand *strand, bool is_stopped)
+{
+    struct stage *stage = strand->player->stage;
+    if (stage->is_one_run && strand->is_stopped != is_stopped)
+        stage->stopped_strands = is_stopped ? stage->stopped_strands + 1 : stage->stopped_strands - 1;
+    strand->is_stopped = is_stopped;
+    if (is_stopped)
+        simtrack_pause(strand->partition);
+    else if (!stage->stopped_strands)
+        simtrack_resume(strand->partition);
+}
+
+static bool owns(const struct strand *strand, const struct replay_node *node)
+{
+    if (!node->live || node->live->is_destroyed)
+        return false;
+    return strand->player->stage->is_one_run ? node->mover == strand
+                                             : node->live->partition == strand->partition;
+}
+
+static void wipe_if_owned(G_GNUC_UNUSED gpointer path, gpointer data, gpointer strand)
+{
+    struct replay_node *node = data;
+    if (!owns(strand, node))
+        return;
+    node->is_restated = false;
+    wipe(node->live);
+    if (node->kind == SIMTRACK_NODE_ENTITY)
+        block_end(node->live);
+}
+
+/* It was destroyed or filtered out while nothing was recorded. */
+static void hide_unless_restated(G_GNUC_UNUSED gpointer path, gpointer data, gpointer strand)
+{
+    struct replay_node *node = data;
+    if (owns(strand, node) && !node->is_restated && *node->path)
+        set_ceiling(node->live, NAMED_ONLY);
+}
+
+static void cut_window(struct strand *strand, simtrack_cut_step step)
+{
+    GHashTable *nodes = strand->player->recording->nodes;
+    if (step == SIMTRACK_CUT_STOPPING) {
+        set_stopped(strand, true);
+    } else if (step == SIMTRACK_CUT_STARTING) {
+        g_hash_table_foreach(nodes, wipe_if_owned, strand);
+    } else if (step == SIMTRACK_CUT_STARTED) {
+        g_hash_table_foreach(nodes, hide_unless_restated, strand);
+        set_stopped(strand, false);
+    }
+}
+
+static void cut_filter(struct strand *strand, const struct event *event)
+{
+    struct node *node = player_node(strand->player, event->node, NAMED_ONLY);
+    bool opens = event->cut_step == SIMTRACK_CUT_STOPPING || event->cut_step == SIMTRACK_CUT_STARTING;
+    strand->filtered = opens ? event->node : NULL;
+    if (node && opens) {
+        set_ceiling(node, NAMED_ONLY);
+        wipe(node);
+    } else if (node && event->cut_step == SIMTRACK_CUT_STARTED) {
+        set_ceiling(node, SIMTRACK_LEVEL_TRACE);
+    }
+}
+
+void play_cut(struct strand *strand, const struct event *event)
+{
+    simtrack_cut_step step = event->cut_step;
+    bool is_filter = event->cut_reason == SIMTRACK_CUT_FILTER && event->node;
+    bool is_handover =
+        event->cut_reason == SIMTRACK_CUT_PARTITION && (step <= SIMTRACK_CUT_STOPPED || strand->continues);
+    /* A recording that starts in the middle of a run knows nothing of the time before. */
+    if (step == SIMTRACK_CUT_STARTING && !is_filter && !is_handover)
+        set_stopped(strand, true);
+    simtrack_set_time(strand->partition, MAX(event->tick, strand->partition->now));
+
+    if (is_filter) {
+        cut_filter(strand, event);
+    } else if (!is_handover) {
+        cut_window(strand, step);
+    } else if (step == SIMTRACK_CUT_STOPPING) {
+        struct strand *child = player_strand(strand->player, event->partition);
+        make_partition(child, event->node);
+        child->continues = true;
+    }
+    if (step == SIMTRACK_CUT_STOPPED || step == SIMTRACK_CUT_STARTED) {
+        strand->mode = STRAND_PLAYING;
+        play_late_values(strand);
+    } else {
+        strand->mode = step == SIMTRACK_CUT_STOPPING || is_handover ? STRAND_SKIPPING : STRAND_RESTATING;
+    }
+}

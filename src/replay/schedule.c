@@ -1,0 +1,99 @@
+#include "replay/schedule.h"
+
+#include <inttypes.h>
+
+static bool scale_time(const struct player *player, uint64_t *tick)
+{
+    const struct run *run = player->stage->tracker->run;
+    uint64_t own = *tick;
+    if (G_LIKELY(!__builtin_mul_overflow(own, player->scale, tick) && *tick <= run->max_tick))
+        return true;
+    recording_refuse(player->recording, "%s: tick %" PRIu64 " is past the limit of %" PRIu64 " ticks of %s",
+                     player->recording->name, own, run->max_tick, run->config->time_unit.text);
+    return false;
+}
+
+static bool scale_times(const struct player *player, struct event *event)
+{
+    switch (event->kind) {
+    case EVENT_SPAN:
+        return scale_time(player, &event->begin) && scale_time(player, &event->end);
+    case EVENT_OBJECT:
+        return scale_time(player, &event->begin) &&
+               (!event->origin.restated || scale_time(player, &event->origin.tick));
+    default:
+        return event->kind != EVENT_VALUE || scale_time(player, &event->begin);
+    }
+}
+
+void feed_advance(struct feed *feed)
+{
+    struct event *head = &feed->head;
+    feed->is_done = !feed->source->next(feed->source, head) || !scale_time(feed->player, &head->tick) ||
+                    !scale_times(feed->player, head);
+    if (G_UNLIKELY(!feed->strand || feed->partition != feed->source->partition)) {
+        feed->partition = feed->source->partition;
+        feed->strand = player_strand(feed->player, feed->partition);
+    }
+}
+
+/* Within a tick. Inputs that share a clock also share a pause, so starts come first and stops last. */
+enum turn { TURN_STOPPED, TURN_USUAL, TURN_IMPORTING, TURN_STOPPING };
+
+static enum turn turn_of(const struct feed *feed)
+{
+    const struct event *head = &feed->head;
+    const struct stage *stage = feed->player->stage;
+    if (feed->strand->is_stopped || feed->strand->mode != STRAND_PLAYING)
+        return TURN_STOPPED;
+    if (head->kind == EVENT_CUT && head->cut_reason == SIMTRACK_CUT_WINDOW)
+        return head->cut_step == SIMTRACK_CUT_STARTING ? TURN_STOPPED : TURN_STOPPING;
+    bool awaits_export = head->kind == EVENT_OBJECT && head->token && !head->origin.restated &&
+                         stage->is_one_run &&
+                         !g_hash_table_contains(stage->exported, GSIZE_TO_POINTER(head->token));
+    return awaits_export ? TURN_IMPORTING : TURN_USUAL;
+}
+
+/* The feed of the partition that had the head's object before, or that this one is split from, if it has
+ * not yet come that far. */
+static struct feed *awaited_by(const struct feed *feed, struct feed *feeds, size_t count)
+{
+    const struct event *head = &feed->head;
+    uint64_t until = head->tick;
+    if (head->kind == EVENT_OBJECT && head->origin.restated && turn_of(feed) == TURN_USUAL)
+        until = feed->player->stage->is_one_run ? MIN(until, head->origin.tick) : head->origin.tick;
+    else if (head->kind != EVENT_PARTITION || feed->strand->partition)
+        return NULL;
+    for (struct feed *other = feeds; other < feeds + count; other++)
+        if (other != feed && other->player == feed->player && other->partition == head->origin.partition)
+            return !other->is_done && other->head.tick <= until ? other : NULL;
+    return NULL;
+}
+
+/* When objects pass both ways within a tick, each feed awaits the other. This one's has been let go of. */
+static bool seems_ready(const struct feed *feed, const struct feed *awaited)
+{
+    simtrack_object handle;
+    const struct object *object =
+        feed->head.kind == EVENT_OBJECT ? player_object(feed->player, feed->head.object, &handle) : NULL;
+    return object && object->home == awaited->strand->partition && !object->stays;
+}
+
+struct feed *feeds_choose(struct feed *feeds, size_t count)
+{
+    struct feed *first = NULL, *fallback = NULL;
+    for (struct feed *feed = feeds; feed < feeds + count; feed++)
+        if (!feed->is_done && (!first || feed->head.tick < first->head.tick ||
+                               (feed->head.tick == first->head.tick && turn_of(feed) < turn_of(first))))
+            first = feed;
+    struct feed *feed = first;
+    for (size_t step = 0; feed && step < count; step++) {
+        struct feed *awaited = awaited_by(feed, feeds, count);
+        if (!awaited)
+            return feed;
+        if (!fallback && seems_ready(feed, awaited))
+            fallback = feed;
+        feed = awaited;
+    }
+    return fallback ? fallback : first;
+}
