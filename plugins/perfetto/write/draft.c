@@ -25,6 +25,9 @@ static uint8_t *put_arg_value(uint8_t *at, const simtrack_arg *arg)
     case SIMTRACK_ARG_UINT:
         return put_number(at, ANNOTATION_UINT, arg->as.natural);
     case SIMTRACK_ARG_HEX:
+        /* v47's UI keeps only 32 bits of a pointer, but prefers a number that stands beside it. */
+        if (arg->as.natural > UINT32_MAX)
+            at = put_number(at, ANNOTATION_UINT, arg->as.natural);
         return put_number(at, ANNOTATION_POINTER, arg->as.natural);
     case SIMTRACK_ARG_BOOL:
         return put_number(at, ANNOTATION_BOOL, arg->as.natural != 0);
