@@ -58,3 +58,4 @@ include tests/install/files.mk
 include models/files.mk
 include tests/models/files.mk
 include examples/files.mk
+include tests/examples/files.mk

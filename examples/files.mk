@@ -1,6 +1,6 @@
 # The examples see only the installed headers, as a user's program would.
 noinst_PROGRAMS += examples/first examples/objects examples/lanes examples/argv examples/flight_recorder \
-	examples/threads
+	examples/threads examples/reader
 EXTRA_DIST += examples/README.md
 
 examples_first_CPPFLAGS = $(PUBLIC_CPPFLAGS)
@@ -15,6 +15,8 @@ examples_flight_recorder_CPPFLAGS = $(PUBLIC_CPPFLAGS)
 examples_flight_recorder_LDADD = libsimtrack.la
 examples_threads_CPPFLAGS = $(PUBLIC_CPPFLAGS)
 examples_threads_LDADD = libsimtrack.la
+examples_reader_CPPFLAGS = $(PUBLIC_CPPFLAGS)
+examples_reader_LDADD = libsimtrack.la
 
 # Built here for the warnings. The test builds its own, as a user would.
 noinst_LTLIBRARIES += examples/libplugin.la
