@@ -11,7 +11,7 @@ enum target_kind {
     TARGET_BYTES,       /* at most `bound` for each event */
     TARGET_NEARLY_FREE, /* the time of `other` plus at most `bound` percent of the baseline's */
     TARGET_SMALL,       /* under `bound` MiB */
-    TARGET_SAME_MEMORY, /* as `other`, which has more or fewer events */
+    TARGET_SAME_MEMORY, /* as `other`, which has ten times the events or a tenth */
     TARGET_LINEAR_TIME, /* from `other`, the step before */
     TARGET_LINEAR_MEMORY
 };

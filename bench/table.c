@@ -87,10 +87,9 @@ static struct judgement judge_beside(const struct bench *bench, const struct row
         MEASURED("%s %+.1f%% of " BASELINE_CASE, target->other, value);
         TARGET(value <= target->bound, "at most %g%%", target->bound);
     } else if (target->kind == TARGET_SAME_MEMORY) {
-        value = mebibytes(row) - mebibytes(other);
-        MEASURED("%+.1f MiB from %s", value, target->other);
-        TARGET((row->events > other->events ? value : -value) <= MEMORY_NOISE_MIB, "within %g",
-               MEMORY_NOISE_MIB);
+        value = (mebibytes(row) - mebibytes(other)) * (row->events > other->events ? 1 : -1);
+        MEASURED("%+.1f MiB at ten times the events", value);
+        TARGET(value <= MEMORY_NOISE_MIB, "at most +%g", MEMORY_NOISE_MIB);
     } else {
         bool is_time = target->kind == TARGET_LINEAR_TIME;
         value = is_time ? pace(row) / pace(other) : memory_growth(row, other);
