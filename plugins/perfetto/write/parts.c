@@ -5,7 +5,7 @@
 #include "perfetto/write/recorder.h"
 
 struct opening {
-    struct trace_file *file; /* NULL after an error */
+    struct trace_file *file; /* NULL if it could not be claimed */
     const char *path;
     int error;
 };
@@ -19,9 +19,12 @@ static void open_part(void *self, void *argument)
     if (!file)
         return;
     file->part = newest->part + 1;
-    file->link_back = newest->link_on = newest->digest.low;
-    file->older = newest;
+    file->link_back = newest->digest.low;
     trace_file_start(file);
+    if (file->output.failed)
+        return;
+    newest->link_on = file->link_back;
+    file->older = newest;
     recorder->files = file;
 }
 
@@ -44,6 +47,11 @@ static void add_part(struct recorder *recorder)
     struct opening opening = {.path = path};
     opening.file = trace_file_new(&recorder->context, path, &opening.error);
     writer_sync(recorder->writer, open_part, &opening);
+    if (opening.file && opening.file != recorder->files) {
+        /* With no manifest it is no part, and would only make a reader refuse the rest. */
+        unlink(path);
+        trace_file_free(opening.file);
+    }
     if (part > recorder->settings.keep)
         remove_if_too_old(recorder, part - recorder->settings.keep);
     /* So that each notices at its next event, and a slow one does not stay behind. */
