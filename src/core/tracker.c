@@ -118,10 +118,20 @@ static void let_go_at_home(struct object *object)
     object_let_go(object->home, object);
 }
 
+/* An idle partition may have been left in an old part of the output. A flush makes it ask to move on. */
+static void catch_up(simtrack_tracker *partition)
+{
+    partition->cut_requests = 0;
+    simtrack_flush(partition, NULL);
+    cuts_apply_requests(partition);
+}
+
 static void close_streams(struct run *run)
 {
     for (guint i = 0; i < run->partitions->len; i++)
         partition_run_out(run->partitions->pdata[i]);
+    for (guint i = 0; run->has_partitions && i < run->partitions->len; i++)
+        catch_up(run->partitions->pdata[i]);
     objects_for_each(run, let_go_at_home);
     /* The first comes last, so that a backend can end its output with it. */
     for (guint i = run->partitions->len; i--;) {

@@ -190,6 +190,7 @@ static bool recorder_close(void *self, const simtrack_run *run)
     struct recorder *recorder = self;
     writer_sync(recorder->writer, finish_files, (void *)run);
     writer_stop(recorder->writer);
+    parts_trim(recorder);
     return check_writes(recorder);
 }
 
@@ -209,7 +210,10 @@ static void recorder_forked(void *self)
 
 static bool encoder_flush(void *stream)
 {
-    struct recorder *recorder = ((struct encoder *)stream)->recorder;
+    const struct encoder *encoder = stream;
+    struct recorder *recorder = encoder->recorder;
+    if (encoder->file != recorder->files && !recorder->context.error)
+        encoder->partition->request_cut(encoder->partition, false);
     writer_sync(recorder->writer, NULL, NULL);
     return check_writes(recorder);
 }

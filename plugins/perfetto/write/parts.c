@@ -84,6 +84,17 @@ static void change_part(void *self, void *argument)
     trace_file_finish(left, CAUSE(NEXT_PART), &(simtrack_run){0});
 }
 
+void parts_trim(struct recorder *recorder)
+{
+    struct trace_file *newest = recorder->files;
+    while (newest->older) {
+        struct trace_file *file = newest->older;
+        newest->older = file->older;
+        remove_if_too_old(recorder, file->part);
+        trace_file_free(file);
+    }
+}
+
 void part_leave(struct encoder *encoder)
 {
     struct recorder *recorder = encoder->recorder;

@@ -70,6 +70,8 @@ void encoder_free(struct encoder *encoder);
 struct trace_file *part_join(struct recorder *recorder, const struct trace_file *leaving);
 /* Moves the encoder to its `next_file`, and ends the part that it leaves if no other is writing there. */
 void part_leave(struct encoder *encoder);
+/* After the writer has stopped: applies --perfetto-keep to the older parts that were still open. */
+void parts_trim(struct recorder *recorder);
 
 /* ring.c: --perfetto-ring. A ring is made of segments, and a chunk's tag says where in one it belongs. */
 #define RING_SEGMENTS 4

@@ -135,7 +135,7 @@ typedef struct simtrack_partition_info {
     const simtrack_node *root; /* valid until the backend is freed */
     uint64_t tick;
     /** Asks for a CUT_REQUEST before the next tick or, if urgent, before the next call. Call it from one of
-     * the stream's event functions. The struct is valid until the backend is freed. */
+     * the stream's event functions or its flush. The struct is valid until the backend is freed. */
     void (*request_cut)(const struct simtrack_partition_info *partition, bool urgent);
 } simtrack_partition_info;
 
