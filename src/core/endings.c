@@ -102,6 +102,12 @@ static bool wants_signals(const struct run *run)
     return false;
 }
 
+void endings_guard_thread(const struct run *run)
+{
+    if (wants_signals(run))
+        provide_signal_stack();
+}
+
 static void before_fork(void)
 {
     pthread_mutex_lock(&open_runs.lock);

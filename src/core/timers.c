@@ -122,12 +122,16 @@ static uint64_t next_event(const simtrack_tracker *partition)
 
 void timers_update_due(simtrack_tracker *partition)
 {
-    bool at_once = partition->cut_requests || partition->interrupted;
+    bool at_once = partition->cut_requests || partition->interrupted || !partition->has_run;
     partition->next_due = at_once ? partition->now + 1 : next_event(partition);
 }
 
 void time_advance(simtrack_tracker *partition, uint64_t tick)
 {
+    if (!partition->has_run && partition->now < tick) {
+        partition->has_run = true;
+        endings_guard_thread(partition->run);
+    }
     while (partition->now < tick) {
         partition->now = MIN(tick, next_event(partition));
         cuts_apply_windows(partition);

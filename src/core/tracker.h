@@ -67,6 +67,7 @@ struct simtrack_tracker {
     uint64_t era;     /* counts cuts */
     uint64_t tracing; /* a bit per sink that follows objects and blocks */
     bool paused;
+    bool has_run;     /* its clock has moved, so the thread that runs it is known */
     bool interrupted; /* an urgent cut is due, or this is a forked child */
 
     GPtrArray *nodes;    /* in creation order */
@@ -186,5 +187,7 @@ bool text_is_valid(const simtrack_tracker *partition, const struct node *node, c
 /* endings.c: the list of open runs that an exit, a signal or a fork walks. */
 void endings_add(struct run *run);
 void endings_remove(struct run *run);
+/* Lets a stack overflow on the calling thread be handled. */
+void endings_guard_thread(const struct run *run);
 
 #endif
