@@ -44,16 +44,28 @@ void bandwidth_add(struct node *monitor, uint64_t bytes)
     monitor->monitor.window_bytes += bytes;
 }
 
-static void close_window(struct node *monitor)
+static double rate_so_far(const struct node *monitor)
 {
-    struct monitor_state *state = &monitor->monitor;
+    const struct monitor_state *state = &monitor->monitor;
     const simtrack_time_unit *unit = &monitor->partition->run->config->time_unit;
     uint64_t ticks = monitor->partition->now - state->window_start;
     double rate = state->window_bytes ? (double)state->window_bytes / (double)ticks : 0;
     if (unit->numerator)
         rate *= NANOSECONDS_PER_SECOND * (double)unit->denominator / (double)unit->numerator / BYTES_PER_GIB;
-    state->window_is_open = false;
-    monitor_set(monitor, rate, state->window_start);
+    return rate;
+}
+
+static void close_window(struct node *monitor)
+{
+    monitor->monitor.window_is_open = false;
+    monitor_set(monitor, rate_so_far(monitor), monitor->monitor.window_start);
+}
+
+void bandwidth_state_so_far(struct node *monitor, struct sink *sink)
+{
+    const struct monitor_state *state = &monitor->monitor;
+    if (state->window_is_open && state->window_start < monitor->partition->now)
+        monitor_tell(monitor, sink, rate_so_far(monitor), state->window_start);
 }
 
 void bandwidth_window_ended(struct node *monitor)

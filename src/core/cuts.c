@@ -49,8 +49,13 @@ static void stop(struct sink *sink, simtrack_cut cut, const GPtrArray *nodes)
 {
     sink_lock(sink);
     mark(sink, cut, SIMTRACK_CUT_STOPPING);
-    for (guint i = 0; i < nodes->len; i++)
-        restate_node(nodes->pdata[i], sink, RESTATE_ENDS);
+    for (guint i = 0; i < nodes->len; i++) {
+        struct node *node = nodes->pdata[i];
+        restate_node(node, sink, RESTATE_ENDS);
+        if (cut.reason == SIMTRACK_CUT_REQUEST && node->info.kind == SIMTRACK_NODE_MONITOR &&
+            (node->traced_by & sink->bit))
+            bandwidth_state_so_far(node, sink);
+    }
     mark(sink, cut, SIMTRACK_CUT_STOPPED);
     sink_unlock(sink);
 }

@@ -53,12 +53,15 @@ void span_free(struct span *span);
 
 /* monitors.c */
 void monitor_set(struct node *monitor, double value, uint64_t since);
+void monitor_tell(struct node *monitor, struct sink *sink, double value, uint64_t since);
 void monitor_restate(struct node *monitor, struct sink *sink);
 
 /* bandwidth.c */
 void bandwidth_attach(struct node *entity);
 void bandwidth_add(struct node *monitor, uint64_t bytes);
 void bandwidth_window_ended(struct node *monitor);
+/* For output that ends here, and so will never get the open window's value. */
+void bandwidth_state_so_far(struct node *monitor, struct sink *sink);
 /* Whether bytes have entered a window that has no length yet. */
 bool bandwidth_needs_a_tick(const struct node *monitor);
 /* Writes the last, partial window. */

@@ -1,13 +1,13 @@
 /* Values over time. */
 #include "core/events.h"
 
-static void tell(struct sink *sink, struct node *monitor, uint64_t since)
+void monitor_tell(struct node *monitor, struct sink *sink, double value, uint64_t since)
 {
     since = MAX(since, sink->backend->config->from);
     if (since >= sink_record_limit(sink))
         return;
     sink_declare(sink, monitor);
-    SINK_EVENT(sink, value, monitor, monitor->monitor.value, since);
+    SINK_EVENT(sink, value, monitor, value, since);
 }
 
 void monitor_set(struct node *monitor, double value, uint64_t since)
@@ -19,7 +19,7 @@ void monitor_set(struct node *monitor, double value, uint64_t since)
         monitor->monitor.window = now - since;
     struct sink *sink;
     FOR_EACH_SINK (sink, monitor->partition, monitor->traced_by)
-        tell(sink, monitor, since);
+        monitor_tell(monitor, sink, value, since);
 }
 
 void monitor_restate(struct node *monitor, struct sink *sink)
@@ -28,7 +28,7 @@ void monitor_restate(struct node *monitor, struct sink *sink)
     uint64_t now = monitor->partition->now;
     /* An open window's value is still to come. Any other must not stand later than that one would. */
     if (monitor->has_level && !state->window_is_open)
-        tell(sink, monitor, state->window ? now - now % state->window : now);
+        monitor_tell(monitor, sink, state->value, state->window ? now - now % state->window : now);
 }
 
 static __attribute__((noinline)) void set_slowly(struct node *monitor, double value)
