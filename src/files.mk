@@ -20,3 +20,5 @@ libinternal_la_SOURCES += src/replay/player.c src/replay/player.h src/replay/pla
 	src/replay/replay.h src/replay/schedule.c src/replay/schedule.h src/replay/source.h
 simtrack_SOURCES += src/command/convert.c src/command/merge.c src/command/playback.c src/command/progress.c \
 	src/command/staging.c src/command/staging.h src/command/verify.c
+simtrack_SOURCES += src/command/diff.c src/command/diff.h src/command/diff_events.c src/command/diff_figures.c \
+	src/command/report.c src/command/summaries.c src/command/summaries.h src/command/summary_json.c

@@ -37,6 +37,7 @@ function element(kind, ...children) {
 
 const having = (node, properties) => Object.assign(node, properties);
 const name = (text) => having(element('div.name', text), {title: text});
+const breakable = (path) => path.split(/(?<=::)/).flatMap((part) => [part, element('wbr')]);
 const more = (total, shown) => total > shown && element('p.soft', `and ${number(total - shown)} more`);
 
 function styled(node, style) {
@@ -145,7 +146,7 @@ function journeyCard(journey) {
   });
   return element('div.card',
     element('h3', `${journey.kind} ${journey.id ?? 0}: ${number(ticks)} ticks from tick ${number(begin)}`),
-    element('p.soft', `Made by ${journey.creator || 'the root'}. No entity accounts for ${number(journey.unaccounted_ticks ?? 0)} ticks.`,
+    element('p.soft', `Made by ${journey.creator || 'the root'}. Ticks in no entity: ${number(journey.unaccounted_ticks ?? 0)}.`,
       journey.pooled_hops && ` ${number(journey.pooled_hops)} more hops took ${number(journey.pooled_ticks ?? 0)} ticks.`),
     element('div.hops', table(['Hop', '', '#Ticks', '#Median'], rows)),
     element('p.soft', 'To trace just this stretch, run the model again with:'), element('code', journey.trace_options));
@@ -175,7 +176,7 @@ function histogramCard(title, caption, durations, bins) {
   const bars = bins.map(([from, to, count]) => having(
     styled(bar('div', place(from), place(to + 1) - place(from)), {height: `${100 * count / tallest}%`}),
     {title: `${number(from)}${to > from ? ` to ${number(to)}` : ''} ticks: ${number(count)}`}));
-  return element('div.card', element('h3', title),
+  return element('div.card', element('h3', breakable(title)),
     element('div.soft', `${caption} · p50 ${number(durations.p50)} · p99 ${number(durations.p99)}`),
     element('div.histogram', bars),
     element('div.axis', element('span', number(min)),
@@ -194,6 +195,7 @@ function histograms(matches) {
 
 // ---- The heat map
 
+const HEAT_PIXELS = 8;
 const HEAT_COLOURS = [[244, 246, 250], [166, 198, 235], [240, 190, 90], [176, 42, 32]];
 
 function heatColour(share) {
@@ -202,12 +204,13 @@ function heatColour(share) {
   return `rgb(${HEAT_COLOURS[step].map((low, i) => Math.round(low + (HEAT_COLOURS[step + 1][i] - low) * (position - step)))})`;
 }
 
+// The last column may be only a fraction.
 function heatStrip(values, full, columns, describe) {
-  const canvas = having(element('canvas'), {width: columns, height: 1});
+  const canvas = having(element('canvas'), {width: Math.round(HEAT_PIXELS * columns), height: 1});
   const context = canvas.getContext('2d');
   values.forEach((value, column) => {
     context.fillStyle = heatColour(value / full);
-    context.fillRect(column, 0, 1, 1);
+    context.fillRect(HEAT_PIXELS * column, 0, HEAT_PIXELS, 1);
   });
   canvas.onmousemove = (event) => {
     canvas.title = describe(Math.floor(event.offsetX / canvas.clientWidth * columns));
@@ -219,7 +222,7 @@ function heatMap(matches) {
   const matching = summary.heat.filter((row) => matches(row.path));
   const rows = matching.slice(0, LISTED.heat);
   const width = summary.heat_column_ticks ?? 1;
-  const columns = Math.max(1, ...summary.heat.map((row) => row.occupancy?.length ?? 0));
+  const columns = Math.min(Math.max(summary.ticks / width, 1), 1000);
   const hasPauses = summary.until - summary.from !== summary.ticks;
   const start = hasPauses ? 0 : summary.from;
   const cells = rows.flatMap(({path, occupancy = []}) => {
@@ -440,7 +443,7 @@ function buildPage() {
     ['Monitors', summary.monitors.length, 'Means are weighted by time.', () => monitorBox],
   ].filter(([, isPresent]) => isPresent);
 
-  const input = having(element('input'), {id: 'filter', type: 'search', placeholder: 'Filter paths: text or a regular expression', ariaLabel: 'Filter paths'});
+  const input = having(element('input'), {id: 'filter', type: 'search', placeholder: 'Filter by path or pattern', ariaLabel: 'Filter paths'});
   input.oninput = () => {
     const matches = matcher(input.value);
     const matching = (rows) => rows.filter((row) => matches(row.path));

@@ -1,0 +1,42 @@
+/* The two comparisons that `simtrack diff` makes. */
+#ifndef COMMAND_DIFF_H
+#define COMMAND_DIFF_H
+
+#include "command/summaries.h"
+#include "stats/view.h"
+
+/* ---- diff_figures.c */
+
+struct change {
+    const char *path;          /* "" for the run as a whole */
+    const char *figure;        /* keys, joined by dots: "entities.residence.p99" */
+    const char *name;          /* of an activity or a reason, or NULL */
+    long double before, after; /* NaN for none */
+    const char *texts[2];      /* in their place, for a unit */
+    bool is_presence;          /* the whole row is on one side only; the figures are 0 and 1 */
+    double weight;
+};
+
+struct selection {
+    bool (*takes)(const char *path, const char *figure, const void *data);
+    const void *data;
+};
+
+/* Every selected figure that differs, weightiest first, as struct change. Their text goes into `strings`.
+ * `selected` is how many were looked at. */
+GArray *compare_summaries(const struct summary *a, const struct summary *b, struct selection selection,
+                          GStringChunk *strings, size_t *selected);
+
+/* ---- diff_events.c */
+
+/* A backend that queues what it is told, for a struct event_queue given as its user data. */
+extern const simtrack_backend queue_backend;
+
+struct event_queue;
+struct event_queue *event_queue_new(void);
+void event_queue_free(struct event_queue *queue);
+
+/* Plays two replays side by side until their events part, and describes how, if they do. */
+void find_parting(struct run_input inputs[2], struct event_queue *queues[2], struct printer *printer);
+
+#endif

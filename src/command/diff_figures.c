@@ -1,0 +1,179 @@
+/* Compares two summaries, row by row of the same path or name. */
+#include <math.h>
+
+#include "command/diff.h"
+
+struct comparison {
+    GArray *changes;
+    GStringChunk *strings;
+    GString *figure;    /* the keys that lead to where the walk is */
+    GHashTable *scales; /* a figure to the largest size that it has anywhere, as a double */
+    struct selection selection;
+    size_t selected;
+};
+
+struct place {
+    const char *path, *name;
+    bool has_own_scale; /* its figures have a unit of their own */
+};
+
+static void compare_structs(struct comparison *comparison, struct place place, const void *a, const void *b,
+                            const struct schema *schema);
+
+static double size_of(long double before, long double after)
+{
+    return fmax(fmax(fabs((double)before), fabs((double)after)), 0);
+}
+
+static bool takes(const struct comparison *comparison, struct place place)
+{
+    return comparison->selection.takes(place.path ? place.path : "", comparison->figure->str,
+                                       comparison->selection.data);
+}
+
+static void add_change(struct comparison *comparison, struct place place, struct change change)
+{
+    change.path = place.path;
+    change.name = place.name;
+    change.figure = g_string_chunk_insert_const(comparison->strings, comparison->figure->str);
+    g_array_append_val(comparison->changes, change);
+}
+
+static void compare_numbers(struct comparison *comparison, struct place place, long double before,
+                            long double after)
+{
+    double size = size_of(before, after), *scale = g_hash_table_lookup(comparison->scales, comparison->figure->str);
+    if (!scale) {
+        scale = g_new0(double, 1);
+        g_hash_table_insert(comparison->scales, g_strdup(comparison->figure->str), scale);
+    }
+    *scale = fmax(*scale, size);
+    if (before == after || (isnan(before) && isnan(after)))
+        return;
+    double distance = isnan(before) || isnan(after) ? size : (double)fabsl(after - before);
+    double own_weight = place.has_own_scale && size > 0 ? fmin(distance / size, 1) : -distance;
+    add_change(comparison, place, (struct change){.before = before, .after = after, .weight = own_weight});
+}
+
+static void compare_values(struct comparison *comparison, struct place place, const void *a, const void *b,
+                           const struct field *field)
+{
+    comparison->selected++;
+    if (field->type != FIELD_TEXT) {
+        compare_numbers(comparison, place, field_number(a, field), field_number(b, field));
+        return;
+    }
+    const char *before = FIELD_IN(a, field, const char *), *after = FIELD_IN(b, field, const char *);
+    if (strcmp(before, after) != 0)
+        add_change(comparison, place,
+                   (struct change){.before = NAN, .after = NAN, .texts = {before, after}, .weight = 1});
+}
+
+static const char *name_of(const void *row)
+{
+    return *(const char *const *)row;
+}
+
+/* Top-level rows are named by a path; those inside them, by an activity or a reason. */
+static struct place place_of(struct comparison *comparison, struct place outer, const struct field *list,
+                             const void *row)
+{
+    if (outer.path)
+        return (struct place){outer.path, name_of(row), false};
+    const char *prefix = strcmp(list->key, "kinds") ? "" : "kind ";
+    g_autofree char *path = g_strconcat(prefix, *name_of(row) ? name_of(row) : "\"\"", NULL);
+    return (struct place){g_string_chunk_insert(comparison->strings, path), NULL, !strcmp(list->key, "monitors")};
+}
+
+/* A row that is on one side only counts if any of its figures would have. */
+static bool takes_any(struct comparison *comparison, struct place place, const void *row, const struct schema *schema)
+{
+    size_t before = comparison->selected;
+    compare_structs(comparison, place, row, row, schema);
+    return comparison->selected > before;
+}
+
+static void compare_rows(struct comparison *comparison, struct place outer, const struct field *list, const void *a,
+                         const void *b)
+{
+    static const struct blame_row blameless = {"", 0};
+    struct place place = place_of(comparison, outer, list, a ? a : b);
+    if (!strcmp(list->key, "blame"))
+        compare_structs(comparison, place, a ? a : &blameless, b ? b : &blameless, list->inner);
+    else if (a && b)
+        compare_structs(comparison, place, a, b, list->inner);
+    else if (takes_any(comparison, place, a ? a : b, list->inner))
+        add_change(comparison, place,
+                   (struct change){.before = a != NULL, .after = b != NULL, .is_presence = true,
+                                   .weight = outer.path ? 0.1 : 1});
+}
+
+static int by_name(gconstpointer a, gconstpointer b)
+{
+    return strcmp(name_of(*(const void *const *)a), name_of(*(const void *const *)b));
+}
+
+static GPtrArray *sorted_rows(const GArray *list, const struct schema *schema)
+{
+    GPtrArray *rows = g_ptr_array_new();
+    for (guint i = 0; i < list_length(list); i++)
+        g_ptr_array_add(rows, list_item(list, schema, i));
+    g_ptr_array_sort(rows, by_name);
+    return rows;
+}
+
+static void compare_lists(struct comparison *comparison, struct place place, const struct field *list,
+                          const GArray *a, const GArray *b)
+{
+    g_autoptr(GPtrArray) first = sorted_rows(a, list->inner);
+    g_autoptr(GPtrArray) second = sorted_rows(b, list->inner);
+    for (guint i = 0, j = 0; i < first->len || j < second->len;) {
+        int order = i == first->len ? 1 : j == second->len ? -1 : by_name(&first->pdata[i], &second->pdata[j]);
+        const void *before = order <= 0 ? first->pdata[i++] : NULL, *after = order >= 0 ? second->pdata[j++] : NULL;
+        compare_rows(comparison, place, list, before, after);
+    }
+}
+
+static void compare_structs(struct comparison *comparison, struct place place, const void *a, const void *b,
+                            const struct schema *schema)
+{
+    gsize length = comparison->figure->len;
+    for (const struct field *field = schema->fields; field < schema->fields + schema->field_count; field++) {
+        if (!(field->flags & FIELD_COMPARED))
+            continue;
+        g_string_append(g_string_append(comparison->figure, length ? "." : ""), field->key);
+        if (field->type == FIELD_LIST)
+            compare_lists(comparison, place, field, FIELD_IN(a, field, GArray *), FIELD_IN(b, field, GArray *));
+        else if (field->type == FIELD_GROUP)
+            compare_structs(comparison, place, &FIELD_IN(a, field, char), &FIELD_IN(b, field, char), field->inner);
+        else if (takes(comparison, place))
+            compare_values(comparison, place, a, b, field);
+        g_string_truncate(comparison->figure, length);
+    }
+}
+
+static int weightiest_first(gconstpointer a, gconstpointer b)
+{
+    double first = ((const struct change *)a)->weight, second = ((const struct change *)b)->weight;
+    return (first < second) - (first > second);
+}
+
+/* A change weighs its size against the largest value of that figure in either run. So a queue that goes from
+ * 900 to 1,800 ranks above one that goes from 1 to 5. Until the scales are known, a weight is minus the size. */
+GArray *compare_summaries(const struct summary *a, const struct summary *b, struct selection selection,
+                          GStringChunk *strings, size_t *selected)
+{
+    g_autoptr(GString) figure = g_string_new(NULL);
+    g_autoptr(GHashTable) scales = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    struct comparison comparison = {g_array_new(false, false, sizeof(struct change)), strings, figure, scales, selection, 0};
+    compare_structs(&comparison, (struct place){0}, a, b, &summary_schema);
+    FOR_EACH_ITEM(struct change, change, comparison.changes) {
+        if (change->weight < 0)
+            change->weight /= -*(const double *)g_hash_table_lookup(scales, change->figure);
+        if (!change->path)
+            change->path = "";
+    }
+    g_array_sort(comparison.changes, weightiest_first);
+    *selected = comparison.selected;
+    return comparison.changes;
+}

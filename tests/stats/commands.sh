@@ -1,0 +1,217 @@
+#!/bin/sh
+# `simtrack report` and `simtrack diff`.
+. "${TOP_SRCDIR:?run this with make check}/tests/support/support.sh"
+
+simtrack=$TOP_BUILDDIR/simtrack
+sample=$TOP_BUILDDIR/tests/stats/sample
+version_1=$TOP_SRCDIR/tests/data/summary-v1.json
+
+# The names in the tree, with their indentation.
+tree_rows() {
+  sed -n '/^Entities by/,/^$/p' stdout | sed -n '4,$p' | cut -c 112- | grep . | tr '\n' '|'
+}
+
+every_input_gives_every_view() {
+  for view in txt json html; do
+    "$sample" --stats-file "live.$view" --perfetto --text-file run.log --text-level trace
+    for input in trace.pftrace run.log "$version_1"; do
+      run 0 "$simtrack" report "$input" -o "replayed.$view"
+      cmp "live.$view" "replayed.$view"
+    done
+  done
+  "$simtrack" report --json - <trace.pftrace | cmp - live.json
+  "$simtrack" report --html live.json | cmp - live.html
+  "$sample" --stats | cmp - live.txt
+}
+
+findings_come_first() {
+  run 0 "$simtrack" report "$version_1"
+  assert_equal "$(sed -n '3,5p;8,9p' stdout)" "Deadlock since tick 200. Each waits for the next, and the last for the first:
+  top::memory::bank  (no room for the reply)  holds nothing
+  top::memory::queue  (busy)  holds 1: write 11
+             58  100.0%  top::memory::bank
+             20 ticks more were spent in or behind a wait cycle"
+  assert_contains stdout '1. read 3 took 10 ticks from tick 40 (median 9)'
+  assert_contains stdout '4           3  top::memory::queue  <- most over its median'
+  assert_contains stdout '1              in no entity'
+  assert_contains stdout 'To trace it: --perfetto-from 40 --perfetto-until 51 --perfetto-filter-regex'
+}
+
+the_tree_sorts_cuts_and_filters() {
+  run 0 "$simtrack" report "$version_1"
+  assert_equal "$(tree_rows)" 'top|  memory|    bank|    queue|  source|'
+  run 0 "$simtrack" report "$version_1" --sort blocked
+  assert_equal "$(tree_rows)" 'top|  memory|    queue|    bank|  source|'
+  assert_equal "$(awk '$NF == "top" || $NF == "memory" || $NF == "queue" {print $1, $2}' stdout)" '78 0
+49 0
+39 39'
+  run 0 "$simtrack" report "$version_1" --depth 2
+  assert_equal "$(tree_rows)" 'top|  memory|  source|'
+  run 0 "$simtrack" report "$version_1" --limit 3
+  assert_equal "$(tree_rows)" 'top|  memory|    bank|'
+  assert_contains stdout 'and 2 more'
+  run 0 "$simtrack" report "$version_1" --filter 'queue$'
+  assert_equal "$(tree_rows)" 'top|  memory|    queue|'
+  assert_lacks stdout 'top::memory::bank::power'
+  mv stdout replayed
+  "$sample" --stats-match 'queue$' | cmp - replayed
+}
+
+a_window_on_a_trace_is_the_live_window() {
+  "$sample" --perfetto --stats-file live.json --stats-from 45 --stats-until 150
+  "$simtrack" report trace.pftrace --json --stats-from 45ns --stats-until 150 | cmp - live.json
+  run 2 "$simtrack" report live.json --stats-from 45
+  assert_contains stderr '--stats-from needs a trace'
+}
+
+# first_line_of_report TEXT FILE...
+first_line_of_report() {
+  wanted=$1
+  shift
+  run 0 "$simtrack" report "$@"
+  head -n 1 stdout >first
+  assert_contains first "$wanted"
+  assert_contains stdout 'Who causes'
+}
+
+an_imperfect_recording_says_so_at_the_top() {
+  run 134 "$sample" abort --perfetto-file aborted.pftrace
+  first_line_of_report 'The run is unfinished' aborted.pftrace
+  "$sample" --perfetto-file sampled.pftrace --perfetto-objects 4
+  first_line_of_report 'Objects were sampled' sampled.pftrace
+  "$sample" --perfetto-file window.pftrace --perfetto-from 50
+  first_line_of_report 'The recording is partial' window.pftrace
+  "$sample" --perfetto-file filtered.pftrace --perfetto-filter source=off
+  first_line_of_report 'filtered out' filtered.pftrace
+  "$simtrack" report sampled.pftrace -o sampled.json
+  first_line_of_report 'Objects were sampled' sampled.json
+  run 1 "$simtrack" diff "$version_1" aborted.pftrace --threshold 1000
+  assert_contains stdout 'Only A is a complete recording'
+}
+
+the_parts_of_a_run_give_the_whole() {
+  "$TOP_BUILDDIR/models/mesh" --stats-file live.json --perfetto-rollover 1M >/dev/null
+  [ -f trace.000002.pftrace ]
+  "$simtrack" report --json trace.*.pftrace | cmp - live.json
+  first_line_of_report 'Note:' trace.000002.pftrace
+}
+
+# refuses MESSAGE: of the file bad.json.
+refuses() {
+  echo earlier >kept.txt
+  run 2 "$simtrack" report bad.json -o kept.txt
+  assert_contains stderr "bad.json: $1"
+  assert_equal "$(cat kept.txt)" earlier
+  run 2 "$simtrack" diff "$version_1" bad.json
+}
+
+a_bad_summary_gets_a_clear_error() {
+  sed 's/"format_version": 1/"format_version": 2/' "$version_1" >bad.json
+  refuses 'the summary has format version 2, which is newer'
+  head -c 2000 "$version_1" >bad.json
+  refuses 'the summary is damaged: it is cut short'
+  sed 's/"entered":11/"entered":-11/' "$version_1" >bad.json
+  refuses 'the summary is damaged: .entities[3].entered is not a whole number'
+  sed 's/"hops"/"hips"/' "$version_1" >bad.json
+  refuses 'the summary is damaged: .slowest[0].hops is missing'
+  sed 's/"from": 0/"from" 0/' "$version_1" >bad.json
+  refuses 'the summary is damaged: line 4'
+  cat "$version_1" "$version_1" >bad.json
+  refuses 'the summary is damaged: more follows its end'
+  printf '{"a":%0100000d' 0 | tr 0 '[' >bad.json
+  refuses 'the summary is damaged: it is nested too deeply'
+  echo '{"traceEvents": []}' >bad.json
+  refuses 'this is not a simtrack summary'
+  : >bad.json
+  refuses 'the summary is empty'
+}
+
+bad_usage_changes_no_file() {
+  cp "$version_1" s.json
+  run 2 "$simtrack" report s.json -o ./s.json
+  cmp s.json "$version_1"
+  run 2 "$simtrack" report missing.pftrace -o new.html
+  [ ! -e new.html ]
+  run 2 "$simtrack" report s.json --sort size
+  assert_contains stderr "--sort: 'size' is not one of"
+  run 2 "$simtrack" report s.json --json --filter queue
+  run 2 "$simtrack" report s.json -o /dev/full
+  run 2 "$simtrack" report
+  run 2 "$simtrack" diff s.json
+  run 2 "$simtrack" diff s.json s.json --threshold lots
+  assert_contains stderr "'lots' is not a percentage"
+}
+
+names_stay_text() {
+  "$sample" odd --stats-file odd.json --perfetto
+  run 0 "$simtrack" report odd.json
+  assert_contains stdout '</script><b id="bold">a::b\\x1b[31m\x0a\xffé<!--'
+  assert_lacks stdout "$(printf '\033')"
+  "$simtrack" report --json odd.json | cmp - odd.json
+  "$sample" --perfetto-file plain.pftrace
+  run 1 "$simtrack" diff plain.pftrace trace.pftrace
+  assert_lacks stdout "$(printf '\033')"
+}
+
+file_names_and_options_do_not_count() {
+  "$sample" --perfetto-file a.pftrace --stats-file a.json --stats-slowest 2
+  "$sample" --perfetto-file b.pftrace --perfetto-compress --perfetto-full-names --text-file b.log --text-level trace
+  for other in b.pftrace b.log a.json; do
+    run 0 "$simtrack" diff a.pftrace "$other"
+    assert_equal "$(cat stdout)" 'The runs are equal.'
+  done
+}
+
+diff_names_the_first_event_and_ranks_the_changes() {
+  "$sample" --perfetto-file a.pftrace
+  "$sample" late --perfetto-file b.pftrace
+  run 1 "$simtrack" diff a.pftrace b.pftrace --limit 0
+  assert_contains stdout 'The traces part at tick 122'
+  assert_contains stdout 'A: tick 122  top::source  unblocks'
+  assert_contains stdout 'B: tick 129  top::source  unblocks'
+  assert_contains stdout '58            72    +24.1%  top::memory::bank  blame.ticks'
+  assert_equal "$(awk '/queue  entities.residence.max|queue  entities.empty_ticks/ {print $1, $2}' stdout)" '4 9
+171 164'
+  run 0 "$simtrack" diff a.pftrace b.pftrace --stats-until 120
+}
+
+a_threshold_makes_a_gate() {
+  "$sample" --perfetto-file a.pftrace
+  "$sample" late --perfetto-file b.pftrace
+  run 1 "$simtrack" diff a.pftrace b.pftrace --threshold 5
+  run 0 "$simtrack" diff a.pftrace b.pftrace --threshold 200%
+  run 1 "$simtrack" diff "$version_1" b.pftrace --figure 'lifetime\.max' --threshold +49
+  assert_contains stdout '10            15    +50.0%  kind read  kinds.lifetime.max'
+  run 0 "$simtrack" diff "$version_1" b.pftrace --figure 'lifetime\.max' --threshold +50
+  run 0 "$simtrack" diff b.pftrace "$version_1" --figure 'lifetime\.max' --threshold +1
+  run 1 "$simtrack" diff b.pftrace "$version_1" --figure 'lifetime\.max' --threshold=-1
+  run 0 "$simtrack" diff a.pftrace b.pftrace --filter 'top::memory$'
+  run 2 "$simtrack" diff a.pftrace b.pftrace --figure 'p999'
+  assert_contains stderr 'match no figure'
+  "$sample" odd --stats-file odd.json
+  run 1 "$simtrack" diff "$version_1" odd.json --threshold 1000
+  assert_contains stdout 'absent       present'
+  assert_contains stdout 'Deadlock in B'
+}
+
+the_header_needs_no_library_when_disabled() {
+  cat >off.c <<'END'
+#include <simtrack/stats.h>
+int main(void)
+{
+    simtrack_entity_stats stats;
+    stats.entered = 1;
+    return simtrack_stats_entity(simtrack_root(NULL), &stats, sizeof stats) || stats.entered;
+}
+END
+  for compiler in "$CC -std=c99" "$CXX -std=c++11 -x c++"; do
+    $compiler -Wall -Wextra -Werror -DSIMTRACK_DISABLE -I"$TOP_SRCDIR/src/include" off.c -o off
+    ./off
+  done
+}
+
+run_tests every_input_gives_every_view findings_come_first the_tree_sorts_cuts_and_filters \
+  a_window_on_a_trace_is_the_live_window an_imperfect_recording_says_so_at_the_top \
+  the_parts_of_a_run_give_the_whole a_bad_summary_gets_a_clear_error bad_usage_changes_no_file names_stay_text \
+  file_names_and_options_do_not_count diff_names_the_first_event_and_ranks_the_changes a_threshold_makes_a_gate \
+  the_header_needs_no_library_when_disabled
