@@ -1,0 +1,75 @@
+#include "fuzz/harness.h"
+
+#include "replay/replay.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+struct memory_file {
+    int fd;
+    char path[32];
+};
+
+static struct memory_file memory_file_new(const uint8_t *bytes, size_t size)
+{
+    struct memory_file file = {.fd = memfd_create("fuzz", MFD_CLOEXEC)};
+    if (file.fd < 0 || write(file.fd, bytes, size) != (ssize_t)size)
+        g_error("cannot make a file in memory");
+    snprintf(file.path, sizeof file.path, "/proc/self/fd/%d", file.fd);
+    return file;
+}
+
+/* Returns the recording, or NULL if it was refused. */
+static struct recording *convert(const char *path, const char *option_text, GError **error)
+{
+    struct recording *recording = recording_open(&path, 1, error);
+    if (!recording)
+        return NULL;
+    simtrack_options *options = simtrack_options_new();
+    simtrack_options_ignore_environment(options);
+    simtrack_options_add(options, "--signals off");
+    simtrack_options_add(options, option_text);
+    struct replay *replay = replay_new(&recording, NULL, 1, options, error);
+    while (replay && replay_step(replay, SIZE_MAX))
+        continue;
+    if (!replay || !replay_finish(replay, error))
+        g_clear_pointer(&recording, recording_free);
+    simtrack_options_free(options);
+    return recording;
+}
+
+/* Damage in the input is passed on as a caveat; damage in the output has a place in it too. */
+static void check_readable(const struct memory_file *file)
+{
+    if (!lseek(file->fd, 0, SEEK_END))
+        return;
+    GError *error = NULL;
+    struct recording *recording = convert(file->path, "--off", &error);
+    if (!recording)
+        g_error("our own output is refused: %s", error->message);
+    for (guint i = 0; i < recording->warnings->len; i++) {
+        const char *warning = recording->warnings->pdata[i];
+        if (strstr(warning, ": bad line") || strstr(warning, ": ignored") || strstr(warning, ": byte "))
+            g_error("our own output is wrong: %s", warning);
+    }
+    recording_free(recording);
+}
+
+void convert_and_check(const uint8_t *bytes, size_t size)
+{
+    struct memory_file input = memory_file_new(bytes, size);
+    struct memory_file text = memory_file_new(bytes, 0), trace = memory_file_new(bytes, 0);
+    g_autofree char *options = g_strdup_printf(
+        "--text-level trace --text-file %s --perfetto-file %s --stats-file /dev/null", text.path, trace.path);
+    struct recording *recording = convert(input.path, options, NULL);
+    if (recording) {
+        recording_free(recording);
+        check_readable(&text);
+        check_readable(&trace);
+    }
+    close(input.fd);
+    close(text.fd);
+    close(trace.fd);
+}
