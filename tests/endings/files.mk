@@ -1,0 +1,13 @@
+# Exits, signals, write faults, forks and locks.
+
+ENDINGS_TESTS = tests/endings/faults tests/endings/handlers tests/endings/kills tests/endings/processes
+check_PROGRAMS += $(ENDINGS_TESTS)
+TESTS += $(ENDINGS_TESTS)
+tests_endings_faults_SOURCES = tests/endings/faults.c
+tests_endings_faults_LDADD = $(LONG_RUN_LIBS)
+tests_endings_handlers_SOURCES = tests/endings/handlers.c
+tests_endings_handlers_LDADD = $(LONG_RUN_LIBS)
+tests_endings_kills_SOURCES = tests/endings/kills.c
+tests_endings_kills_LDADD = $(LONG_RUN_LIBS)
+tests_endings_processes_SOURCES = tests/endings/processes.c
+tests_endings_processes_LDADD = $(LONG_RUN_LIBS)
