@@ -22,3 +22,4 @@ simtrack_SOURCES += src/command/convert.c src/command/merge.c src/command/playba
 	src/command/staging.c src/command/staging.h src/command/verify.c
 simtrack_SOURCES += src/command/diff.c src/command/diff.h src/command/diff_events.c src/command/diff_figures.c \
 	src/command/report.c src/command/summaries.c src/command/summaries.h src/command/summary_json.c
+dist_man_MANS = src/command/simtrack.1
