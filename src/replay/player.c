@@ -176,8 +176,6 @@ static void play_change(struct strand *strand, struct node *node, const struct e
 /* No backend sees these, so the clock can step back to give a stay or an activity its true start. */
 static void play_restated_change(struct strand *strand, struct node *node, const struct event *event)
 {
-    if (strand->filtered && (event->kind == EVENT_BLOCK || event->kind == EVENT_UNBLOCK))
-        return;
     simtrack_tracker *partition = node->partition;
     bool has_age = (event->kind == EVENT_ENTER || event->kind == EVENT_BEGIN) && !node_sinks(node) &&
                    !partition->interrupted && event->age <= partition->now / strand->player->scale;
@@ -249,6 +247,15 @@ static void play_on_node(struct strand *strand, const struct event *event)
         play_change(strand, node, event);
 }
 
+/* The cut ends the node's block and restates it, unless it is a text log's, which drops a hidden block. */
+static void play_block_in_filter_cut(struct strand *strand, const struct event *event)
+{
+    if (event->node == strand->filtered)
+        strand->loses_block = event->kind == EVENT_UNBLOCK;
+    if (event->kind == EVENT_BLOCK)
+        play_on_node(strand, event);
+}
+
 static bool move_time(struct strand *strand, uint64_t tick)
 {
     struct recording *recording = strand->player->recording;
@@ -280,6 +287,8 @@ void strand_play(struct strand *strand, const struct event *event)
         play_declaration(strand, event);
     else if (event->kind == EVENT_OBJECT)
         play_object(strand, event);
+    else if (G_UNLIKELY(strand->filtered) && (event->kind == EVENT_BLOCK || event->kind == EVENT_UNBLOCK))
+        play_block_in_filter_cut(strand, event);
     else if (strand->mode == STRAND_SKIPPING || event->kind == EVENT_TIME)
         return;
     else if (event->kind == EVENT_METADATA)

@@ -42,6 +42,7 @@ struct strand {
     bool is_stopped;
     bool continues;               /* its parent's cut handed it its state */
     struct replay_node *filtered; /* whose cut is being played */
+    bool loses_block;             /* that cut has ended the node's block, and not restated it */
     GArray *late_values;          /* restated, and held until the cut is over */
 };
 

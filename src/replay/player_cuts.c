@@ -142,6 +142,9 @@ static void cut_filter(struct strand *strand, const struct event *event)
     struct node *node = player_node(strand->player, event->node, NAMED_ONLY);
     bool opens = event->cut_step == SIMTRACK_CUT_STOPPING || event->cut_step == SIMTRACK_CUT_STARTING;
     strand->filtered = opens ? event->node : NULL;
+    if (node && strand->loses_block && node->info.kind == SIMTRACK_NODE_ENTITY)
+        block_end(node);
+    strand->loses_block = false;
     if (node && opens) {
         set_ceiling(node, NAMED_ONLY);
         wipe(node);

@@ -183,5 +183,11 @@ void play_stay(struct strand *strand, struct node *entity, const struct event *e
                                             .sequence = (uint32_t)event->object});
         handle = handle_of(player, event->object);
     }
-    simtrack_enter(place, handle);
+    /* One partition may end an object for which another has scheduled a stay. */
+    struct object *object =
+        node_accepts(entity, SIMTRACK_NODE_ENTITY) ? object_acquire(entity, handle, NULL) : NULL;
+    if (!object)
+        return;
+    entity_pass(entity, object, true);
+    object_release(entity->partition, object);
 }

@@ -117,7 +117,7 @@ bool replay_step(struct replay *replay, size_t limit)
 {
     bool is_alone = replay->feed_count == 1;
     while (limit) {
-        struct feed *feed = feeds_choose(replay->feeds, replay->feed_count);
+        struct feed *feed = replay->feeds ? feeds_choose(replay->feeds, replay->feed_count) : NULL;
         if (!feed)
             return false;
         const struct recording *recording = feed->player->recording;
