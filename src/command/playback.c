@@ -1,4 +1,5 @@
 /* A replay as a command runs it: with progress and warnings, and with no half-written output. */
+#include <errno.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -28,10 +29,15 @@ static void replace_interrupt_handlers(void (*old)(int), void (*new)(int))
     }
 }
 
+static bool prints(const simtrack_host *host)
+{
+    return !g_strcmp0(host->file, "-") || !g_strcmp0(host->file, "/dev/stdout");
+}
+
 static bool prints_only(const struct run *run)
 {
     for (unsigned i = 0; i < run->backend_count; i++)
-        if (g_strcmp0(run->backends[i].host.file, "-") != 0)
+        if (!prints(&run->backends[i].host))
             return false;
     return true;
 }
@@ -43,18 +49,38 @@ static bool nobody_reads_output(void)
     return poll(&output, 1, 0) > 0 && (output.revents & POLLERR);
 }
 
+/* A live run says at once that its output has closed. A command says so at its end, if at all. */
+G_GNUC_PRINTF(2, 3)
+static void warn_while_read(G_GNUC_UNUSED const simtrack_host *host, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (!nobody_reads_output())
+        console_report("%s", text);
+}
+
 static bool play(struct replay *replay, struct recording *const *recordings, size_t count, GError **error)
 {
-    const struct run *run = replay_tracker(replay)->run;
-    bool has_backend = run->backend_count, only_prints = prints_only(run);
+    struct run *run = replay_tracker(replay)->run;
+    bool has_backend = run->backend_count, only_prints = prints_only(run), is_abandoned = false;
+    for (unsigned i = 0; i < run->backend_count; i++)
+        if (prints(&run->backends[i].host))
+            run->backends[i].host.warn = warn_while_read;
     struct progress progress = {0};
-    while (has_backend && !caught_signal && replay_step(replay, PROGRESS_EVENTS)) {
-        if (only_prints && nobody_reads_output())
-            break;
+    while (has_backend && !caught_signal && !is_abandoned && replay_step(replay, PROGRESS_EVENTS)) {
+        is_abandoned = only_prints && nobody_reads_output();
         progress_update(&progress, recordings, count);
     }
     progress_clear(&progress);
-    if (!replay_finish(replay, error))
+    bool is_done = replay_finish(replay, error);
+    /* End as any filter does. */
+    if (is_abandoned || (!is_done && only_prints && nobody_reads_output())) {
+        caught_signal = SIGPIPE;
+        return is_done && fail(error, "cannot write to standard output: %s", g_strerror(EPIPE));
+    }
+    if (!is_done)
         return false;
     if (!has_backend)
         return fail(error, "no backend is on; give --perfetto-file FILE, --text-level trace or --stats");
