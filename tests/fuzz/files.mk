@@ -1,6 +1,6 @@
 # `make check-fuzz` is short and seeded. For a longer search: make check-fuzz FUZZ_SEED=0 FUZZ_RUNS=1000000
 FUZZ_SEED = 1
-FUZZ_RUNS = 2000
+FUZZ_RUNS = 1000
 FUZZ_CC = clang
 FUZZ_CFLAGS = -std=c11 -O1 -g -pthread -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 

@@ -1,5 +1,6 @@
 #include "text/common.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 simtrack_tracker *open_tracker(const char *options)
@@ -35,4 +36,19 @@ void assert_same_text(const char *actual, const char *expected)
         actual += length;
         expected += length;
     }
+}
+
+static int by_tick_and_text(const void *a, const void *b)
+{
+    return strverscmp(*(char *const *)a, *(char *const *)b);
+}
+
+const char *events_of(const char *text)
+{
+    const char *pattern = " key=[0-9]+|^.* (from=[0-9]+@|[(]root[)] set #).*\\n|^# simtrack partition .*\\n";
+    g_autoptr(GRegex) incidental = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autofree char *bare = g_regex_replace_literal(incidental, text, -1, 0, "", 0, NULL);
+    g_auto(GStrv) lines = g_strsplit(bare, "\n", 0);
+    qsort((void *)lines, g_strv_length(lines), sizeof *lines, by_tick_and_text);
+    return until_teardown(g_strjoinv("\n", lines));
 }

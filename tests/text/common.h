@@ -17,6 +17,8 @@ void close_tracker(simtrack_tracker *tracker);
 struct outcome convert_text(const char *text);
 /* Says which line differs, which cmocka cannot for long texts. */
 void assert_same_text(const char *actual, const char *expected);
+/* The lines, sorted, less what a replay may say differently after a cut: slots and restated objects. */
+const char *events_of(const char *text);
 
 enum {
     RUN_WITH_CUTS = 1, /* pauses and changes of filter */

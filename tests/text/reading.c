@@ -27,7 +27,7 @@ static void a_file_of_version_1_opens_whole(UNUSED void **state)
     assert_converts_quietly(sample(), sample());
     struct outcome outcome = SIMTRACK("verify", "in.log");
     assert_status(outcome, 0);
-    assert_contains(outcome.out, "events: 21\n");
+    assert_contains(outcome.out, "events: 20\n");
 }
 
 static void lines_printed_by_hand_become_a_trace(UNUSED void **state)

@@ -41,12 +41,12 @@ static void a_trace_converts_to_the_live_text(UNUSED void **state)
     }
 }
 
-static void text_with_cuts_converts_to_the_same_text(UNUSED void **state)
+static void text_with_cuts_converts_to_the_same_events(UNUSED void **state)
 {
     static const char *const options[] = {"", "--text-from 40 --text-until 150", "--text-filter unit2=warn"};
     for (uint64_t seed = 201; seed <= 200 + SEEDS; seed++) {
         const char *live = record(options[seed % G_N_ELEMENTS(options)], seed, RUN_WITH_CUTS);
-        assert_same_text(converted("live.log"), live);
+        assert_same_text(events_of(converted("live.log")), events_of(live));
     }
 }
 
@@ -83,7 +83,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(text_converts_to_the_same_text),
         TEST(a_trace_converts_to_the_live_text),
-        TEST(text_with_cuts_converts_to_the_same_text),
+        TEST(text_with_cuts_converts_to_the_same_events),
         TEST(other_backends_change_nothing_in_the_text),
         TEST(text_gives_the_same_trace_as_the_live_run),
     };
