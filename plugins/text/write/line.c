@@ -13,14 +13,12 @@ static void write_header(struct text_stream *stream)
     struct text_output *output = stream->output;
     g_mutex_lock(&output->lock);
     if (!atomic_load(&output->has_header)) {
-        bool partitioned = atomic_load(&output->partitioned);
-        if (partitioned)
+        if (atomic_load(&output->partitioned))
             text_stream_sync(stream); /* earlier messages go unmarked, and the header before any other line */
         char *out = spell(text_cursor(stream), TEXT_HEADER G_STRINGIFY(TEXT_FORMAT_VERSION));
         out = spell_word(spell(out, " time-unit="), output->host->time_unit.text);
         text_commit(stream, spell(out, " end-line=yes"));
-        if (partitioned)
-            text_stream_sync(stream);
+        text_stream_sync(stream); /* so that a run which loses its first chunk still leaves a recording */
         atomic_store(&output->has_header, true);
     }
     g_mutex_unlock(&output->lock);
