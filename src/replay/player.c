@@ -125,9 +125,11 @@ static void play_value(struct strand *strand, struct node *monitor, const struct
     if (G_UNLIKELY(monitor->partition->run->config->monitor_window) &&
         node_parent(monitor)->entity.bandwidth == monitor)
         return;
+    if (G_UNLIKELY(strand->mode == STRAND_SKIPPING && event->begin == event->tick))
+        return;
     if (G_LIKELY(event->begin == event->tick))
         simtrack_value((simtrack_monitor *)monitor, event->value);
-    else if (strand->mode == STRAND_RESTATING)
+    else if (strand->mode != STRAND_PLAYING)
         hold_late_value(strand, monitor, event);
     else if (node_accepts(monitor, SIMTRACK_NODE_MONITOR))
         monitor_set(monitor, event->value, event->begin);
@@ -269,6 +271,12 @@ static bool move_time(struct strand *strand, uint64_t tick)
     return !recording->refusal;
 }
 
+/* A stop restates ends, which the tracker makes itself. A value in it is news: the bandwidth so far. */
+static bool is_skipped(const struct strand *strand, const struct event *event)
+{
+    return event->kind == EVENT_TIME || (strand->mode == STRAND_SKIPPING && event->kind != EVENT_VALUE);
+}
+
 void strand_play(struct strand *strand, const struct event *event)
 {
     if (G_UNLIKELY(event->kind == EVENT_PARTITION || !strand->partition))
@@ -289,7 +297,7 @@ void strand_play(struct strand *strand, const struct event *event)
         play_object(strand, event);
     else if (G_UNLIKELY(strand->filtered) && (event->kind == EVENT_BLOCK || event->kind == EVENT_UNBLOCK))
         play_block_in_filter_cut(strand, event);
-    else if (strand->mode == STRAND_SKIPPING || event->kind == EVENT_TIME)
+    else if (is_skipped(strand, event))
         return;
     else if (event->kind == EVENT_METADATA)
         simtrack_metadata(strand->partition, event->text, event->value_text);
