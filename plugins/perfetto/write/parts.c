@@ -1,4 +1,5 @@
 /* Numbered parts. Each partition moves to the newest at a cut of its own, so an older one may stay open. */
+#include <errno.h>
 #include <unistd.h>
 
 #include "perfetto/write/numbered.h"
@@ -61,12 +62,14 @@ static void add_part(struct recorder *recorder)
 
 struct trace_file *part_join(struct recorder *recorder, const struct trace_file *leaving)
 {
+    int model_errno = errno;
     g_mutex_lock(&recorder->lock);
     if (leaving == recorder->files && !recorder->context.error)
         add_part(recorder);
     struct trace_file *file = recorder->files;
     file->encoder_count++;
     g_mutex_unlock(&recorder->lock);
+    errno = model_errno;
     return file;
 }
 
@@ -99,6 +102,7 @@ void part_leave(struct encoder *encoder)
 {
     struct recorder *recorder = encoder->recorder;
     struct trace_file *left = encoder->file;
+    int model_errno = errno;
     g_mutex_lock(&recorder->lock);
     writer_sync(recorder->writer, change_part, encoder);
     if (!left->encoder_count) {
@@ -106,4 +110,5 @@ void part_leave(struct encoder *encoder)
         trace_file_free(left);
     }
     g_mutex_unlock(&recorder->lock);
+    errno = model_errno;
 }

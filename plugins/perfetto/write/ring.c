@@ -114,6 +114,7 @@ static void write_dump(void *self, void *argument)
 bool rings_dump(struct recorder *recorder)
 {
     const simtrack_host *host = recorder->host;
+    int model_errno = errno;
     g_mutex_lock(&recorder->lock);
     g_autofree char *path = numbered_path(host->file, ++recorder->dump_count);
     /* A context of its own, so that a failed dump does not cost the run its last file. */
@@ -133,5 +134,6 @@ bool rings_dump(struct recorder *recorder)
         host->warn(host, "cannot write '%s': %s", path, output_error_text(error));
         host->fail(host, "cannot write '%s': %s", path, output_error_text(error));
     }
+    errno = model_errno;
     return !error;
 }
