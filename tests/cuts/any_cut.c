@@ -219,7 +219,8 @@ static guint assert_counters_true(struct picture truth, struct picture found, st
         struct sample sample = g_array_index(found.samples, struct sample, i);
         if (sample.tick >= view.from && sample.tick < view.until &&
             g_str_has_prefix(sample.path, view.prefix) && g_hash_table_add(seen, (gpointer)sample.path))
-            assert_same_view(truth, found, (struct view){sample.path, sample.tick, view.until, FOR_EVER}, what);
+            assert_same_view(truth, found, (struct view){sample.path, sample.tick, view.until, FOR_EVER},
+                             what);
     }
     return g_hash_table_size(seen);
 }
@@ -238,7 +239,8 @@ static void try_filters_alone(struct trial *trial)
         counters += assert_counters_true(truth, found, view, trial->what);
     }
     assert_true(counters > 0);
-    assert_same_view(truth, found, (struct view){scene_unit_prefix(2), 0, SCENE_TICKS, FOR_EVER}, trial->what);
+    assert_same_view(truth, found, (struct view){scene_unit_prefix(2), 0, SCENE_TICKS, FOR_EVER},
+                     trial->what);
     picture_free(truth);
     picture_free(found);
 }
@@ -303,7 +305,7 @@ static void try_ring(struct trial *trial)
     check_last_stretch(trial, truth, TRACE, trial->seed == 1, last);
     for (unsigned unit = 0; unit < SCENE_UNITS; unit++) {
         assert_true(dumped[unit] < dump_tick);
-        assert_in_range(last[unit], !trial->is_split, SCENE_TICKS - 20);
+        assert_in_range(last[unit], !trial->is_split, SCENE_TICKS - SCENE_REACH);
     }
     picture_free(truth);
 }
@@ -322,8 +324,8 @@ static void try_late_split(struct trial *trial)
     scene_play_until(scene, tick);
     scene_split(scene);
     struct picture truth = scene_finish(scene);
-    check_file(trial, truth, TRACE, (struct view[]){{"", 0, tick, FOR_EVER}, {"", tick, SCENE_TICKS, FOR_EVER}},
-               2);
+    check_file(trial, truth, TRACE,
+               (struct view[]){{"", 0, tick, FOR_EVER}, {"", tick, SCENE_TICKS, FOR_EVER}}, 2);
     picture_free(truth);
 }
 

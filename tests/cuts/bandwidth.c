@@ -67,8 +67,8 @@ static struct traffic *record_traffic(uint64_t seed, const char *options)
     traffic->window = 1 + rng_below(&rng, seed % 2 ? 5 : 90);
     traffic->end = TICKS - rng_below(&rng, 50);
     remove_files();
-    simtrack_tracker *tracker = open_run(
-        textf("--perfetto --time-unit cycle --monitor-window-ticks %" PRIu64 " %s", traffic->window, options));
+    simtrack_tracker *tracker = open_run(textf(
+        "--perfetto --time-unit cycle --monitor-window-ticks %" PRIu64 " %s", traffic->window, options));
     simtrack_entity *link = simtrack_entity_new(simtrack_root(tracker), "link");
     for (uint64_t tick = 0; tick < traffic->end; tick += rng_below(&rng, rng_one_in(&rng, 60) ? 200 : 4)) {
         uint64_t bytes = 1 + rng_below(&rng, 256);
@@ -97,7 +97,8 @@ static double check_rates(const struct traffic *traffic, struct picture found, s
     for (uint64_t tick = view.from; tick < view.until; tick++) {
         double value = picture_value_at(found, PATH, tick), wanted = rate_at(traffic, tick, view.known_by);
         if (!(fabs(value - wanted) < 1e-9))
-            fail_msg("%g and not %g at tick %" PRIu64 " of %" PRIu64 " to %" PRIu64 ", in windows of %" PRIu64,
+            fail_msg("%g and not %g at tick %" PRIu64 " of %" PRIu64 " to %" PRIu64
+                     ", in windows of %" PRIu64,
                      value, wanted, tick, view.from, view.until, traffic->window);
         area += value;
     }

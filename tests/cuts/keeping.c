@@ -77,8 +77,9 @@ static void a_late_file_still_describes_the_model(void **state UNUSED)
         ticker_run_until(&ticker, 10000);
         close_run(tracker);
         const char *text = text_of(i < 2 ? "trace.pftrace" : *numbered_files("trace"));
-        static const char *const facts[] = {"metadata seed 77", "idle capacity 12 objects", "alias nickname",
-                                            "connect unit0",    "address=0xbeef",           "idle enter #1 stuck"};
+        static const char *const facts[] = {"metadata seed 77", "idle capacity 12 objects",
+                                            "alias nickname",   "connect unit0",
+                                            "address=0xbeef",   "idle enter #1 stuck"};
         for (size_t j = 0; j < G_N_ELEMENTS(facts); j++)
             assert_int_equal(count_occurrences(text, facts[j]), 1);
     }
@@ -185,7 +186,8 @@ static void a_node_that_was_filtered_out_shows_only_what_it_knows(void **state U
     simtrack_entity *quiet = simtrack_entity_new(simtrack_root(tracker), "quiet");
     simtrack_lane *lane = simtrack_lane_new(queue, "lane");
     simtrack_monitor *hits = simtrack_monitor_new(queue, "hits", NULL);
-    simtrack_object early = simtrack_object_new(queue, "early", 1), late = simtrack_object_new(queue, "late", 1);
+    simtrack_object early = simtrack_object_new(queue, "early", 1),
+                    late = simtrack_object_new(queue, "late", 1);
     simtrack_object waiting = simtrack_object_new(queue, "waiting", 1);
     simtrack_enter(queue, early);
     simtrack_enter(queue, waiting);

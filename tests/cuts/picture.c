@@ -64,7 +64,8 @@ static void add_counter_lines(GPtrArray *lines, struct picture picture, struct v
         if (is_replaced || is_repeat || tick >= view.until || !g_str_has_prefix(sample->path, view.prefix))
             continue;
         shown = sample;
-        g_ptr_array_add(lines, g_strdup_printf("%06" PRIu64 " %s = %.12g", tick, sample->path, sample->value));
+        g_ptr_array_add(lines,
+                        g_strdup_printf("%06" PRIu64 " %s = %.12g", tick, sample->path, sample->value));
     }
 }
 

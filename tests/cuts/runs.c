@@ -2,6 +2,7 @@
 
 #include <glob.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -88,6 +89,13 @@ uint64_t file_size(const char *path)
     struct stat status;
     assert_int_equal(stat(path, &status), 0);
     return (uint64_t)status.st_size;
+}
+
+void drop_unfinished_line(const char *path)
+{
+    const char *text = file_read(path, NULL), *last = strrchr(text, '\n');
+    assert_non_null(last);
+    assert_int_equal(truncate(path, last + 1 - text), 0);
 }
 
 void remove_files(void)

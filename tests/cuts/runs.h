@@ -25,6 +25,8 @@ const char *text_of(const char *path);
 const char *const *numbered_files(const char *stem);
 size_t count_paths(const char *const *paths);
 uint64_t file_size(const char *path);
+/* For a text that was cut off in the middle of a write: a reader rightly calls that line damage. */
+void drop_unfinished_line(const char *path);
 /* Removes every file in this folder. */
 void remove_files(void);
 

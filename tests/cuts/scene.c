@@ -80,7 +80,8 @@ static void close_slice(struct scene *scene, struct open_slice *slice)
 
 static bool has_name(const struct scene *scene, const struct open_slice *slice, const char *name)
 {
-    return slice->is_open && !strcmp(g_array_index(scene->truth.slices, struct slice, slice->place).name, name);
+    return slice->is_open &&
+           !strcmp(g_array_index(scene->truth.slices, struct slice, slice->place).name, name);
 }
 
 static void move(struct store *store, uint64_t tick, int64_t change)
@@ -243,9 +244,9 @@ static void renew_mode(struct scene *scene, struct station *station)
 static void play_tick(struct scene *scene)
 {
     static void (*const moves[])(struct scene *, struct station *) = {
-        travel,      travel,       travel,       schedule_stay, move_credits, move_credits,
-        toggle_job,  toggle_job,   toggle_job,   report_span,   change_state, change_state,
-        set_level,   toggle_block, toggle_block, make_note,     renew_mode};
+        travel,     travel,       travel,       schedule_stay, move_credits, move_credits,
+        toggle_job, toggle_job,   toggle_job,   report_span,   change_state, change_state,
+        set_level,  toggle_block, toggle_block, make_note,     renew_mode};
     /* Half of the stations are made as the run goes on. */
     uint64_t stations = MIN(STATION_COUNT, SCENE_UNITS + scene->now / 100);
     for (uint64_t count = rng_below(&scene->rng, 8); count; count--) {

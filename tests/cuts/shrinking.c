@@ -47,7 +47,8 @@ static void one_object_in_n_has_its_whole_journey_and_occupancy_stays_exact(void
         if (is_split)
             scene_split(scene);
         struct picture truth = scene_finish(scene);
-        struct picture found = rolls ? picture_of_replay(numbered_files("trace")) : picture_of(TRACE, seed == 1);
+        struct picture found =
+            rolls ? picture_of_replay(numbered_files("trace")) : picture_of(TRACE, seed == 1);
         assert_same_view(keep_sampled(truth, found, &kept, &all), found,
                          (struct view){"", 0, SCENE_TICKS, FOR_EVER}, textf("seed %" PRIu64, seed));
         /* Each partition counts its own objects, and may end in the middle of a block. */

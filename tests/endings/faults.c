@@ -285,6 +285,8 @@ static void a_closed_pipe_is_an_error_and_no_signal(void **state UNUSED)
         uint64_t size = file_size("piped") - 65536; /* the pipe itself takes this much */
         for (uint64_t j = 0; j < seed_count(OFFSETS / 2); j++) {
             assert_told_once(record_into_pipe(options[i], pick_offset(&rng, j + 1, size)), EPIPE);
+            if (strstr(options[i], "--text"))
+                drop_unfinished_line("piped");
             assert_true(tally_of_replay(PATHS("piped")).caveats & SIMTRACK_CAVEAT_UNFINISHED);
         }
     }
@@ -345,6 +347,7 @@ static void recording_leaves_the_models_errno_alone(void **state UNUSED)
         struct ticker ticker = ticker_new(tracker, 0);
         errno = EDOM;
         ticker_run_until(&ticker, TICKS);
+        simtrack_dump(tracker, NULL);
         int after = errno;
         close_run(tracker);
         assert_int_equal(after, EDOM);

@@ -28,9 +28,7 @@ static void (*handler_of(int signal_number))(int)
     return action.sa_handler;
 }
 
-static void do_nothing(int signal_number UNUSED)
-{
-}
+static void do_nothing(int signal_number UNUSED) {}
 
 static void check_dispositions(void *argument UNUSED)
 {
@@ -133,7 +131,8 @@ static void a_models_handler_saves_the_run_by_the_flush_by_exit_or_by_chaining(v
     for (const struct mode *mode = modes; mode < modes + MODE_COUNT; mode++) {
         for (size_t i = 0; i < G_N_ELEMENTS(handlers); i++) {
             remove_files();
-            assert_status(run_function(tick_with_own_handler, &(struct handling){mode, handlers[i]}), HANDLED);
+            assert_status(run_function(tick_with_own_handler, &(struct handling){mode, handlers[i]}),
+                          HANDLED);
             struct tally tally = tally_of_replay(files_of(mode));
             assert_int_equal(tally.units[0].end, TICKS);
             assert_true(tally.caveats & SIMTRACK_CAVEAT_UNFINISHED);
@@ -239,7 +238,8 @@ static void schedule_and_exit(void *argument UNUSED)
 static void exit_plays_what_is_scheduled_and_leaves_activities_open(void **state UNUSED)
 {
     assert_status(run_function(schedule_and_exit, NULL), 0);
-    assert_perfetto("trace.pftrace", "SELECT name, ts, dur FROM timeline ORDER BY ts", "open,0,-1\npacket,10,22",
+    assert_perfetto("trace.pftrace", "SELECT name, ts, dur FROM timeline ORDER BY ts",
+                    "open,0,-1\npacket,10,22",
                     "SELECT ts, value FROM samples WHERE path = 'link::bandwidth' ORDER BY ts", "0,2\n32,0");
 }
 

@@ -59,7 +59,8 @@ static void send_signal_later(int signal_number, uint64_t delay_ns)
     timer_t timer;
     struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = signal_number};
     assert_int_equal(timer_create(CLOCK_MONOTONIC, &event, &timer), 0);
-    assert_int_equal(timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_nsec = (long)delay_ns}, NULL), 0);
+    assert_int_equal(timer_settime(timer, 0, &(struct itimerspec){.it_value.tv_nsec = (long)delay_ns}, NULL),
+                     0);
 }
 
 static void record_alone(void *argument)
@@ -133,8 +134,8 @@ static void check_stretch(const struct trial *trial, struct stretch found, uint6
         least = mode->is_ring ? 0 : MAX(trial->flushed, done - MIN(done, BUFFERED_TICKS));
     bool starts_right = mode->is_ring ? !found.first || found.end - found.first >= RING_TICKS : !found.first;
     if (found.end < least || found.end > most || !starts_right)
-        fail_msg("%s after tick %" PRIu64 " with %s: the file has %" PRIu64 " to %" PRIu64, trial->ending->name,
-                 done, mode->options, found.first, found.end);
+        fail_msg("%s after tick %" PRIu64 " with %s: the file has %" PRIu64 " to %" PRIu64,
+                 trial->ending->name, done, mode->options, found.first, found.end);
 }
 
 static void run_trial(struct trial plan, bool by_perfetto)
@@ -149,6 +150,8 @@ static void run_trial(struct trial plan, bool by_perfetto)
     assert_string_equal(outcome.err, "");
 
     const char *const *files = files_of(plan.mode);
+    if (plan.mode->is_text && plan.ending->signal == SIGKILL)
+        drop_unfinished_line(files[0]);
     struct tally tally = tally_of_replay(files);
     assert_true(tally.caveats & SIMTRACK_CAVEAT_UNFINISHED);
     for (unsigned i = 0; i < MAX(plan.threads, 1); i++)
@@ -173,8 +176,9 @@ static void try_everywhere(struct ending ending, unsigned threads, int perfetto_
     for (int mode = 0; mode < MODE_COUNT; mode++) {
         for (uint64_t i = 0; i < seed_count(threads ? POINTS / 3 : POINTS); i++) {
             uint64_t point = 2 + rng_below(&rng, i % 3 == 1 ? 100 : LATEST_POINT);
-            run_trial((struct trial){&ending, &modes[mode], point, 1 + rng_below(&rng, 300000), threads, {0}, 0},
-                      mode == perfetto_mode && !i);
+            run_trial(
+                (struct trial){&ending, &modes[mode], point, 1 + rng_below(&rng, 300000), threads, {0}, 0},
+                mode == perfetto_mode && !i);
         }
     }
 }
@@ -221,8 +225,13 @@ static void sigkill_loses_nothing_from_a_durable_file(void **state UNUSED)
     struct ending ending = {"SIGKILL", NULL, SIGKILL};
     struct rng rng = {9};
     for (uint64_t i = 0; i < seed_count(30); i++)
-        run_trial((struct trial){&ending, &modes[MODE_DURABLE], 1 + rng_below(&rng, LATEST_POINT / 2),
-                                 1 + rng_below(&rng, 500000), 0, {0}, 0},
+        run_trial((struct trial){&ending,
+                                 &modes[MODE_DURABLE],
+                                 1 + rng_below(&rng, LATEST_POINT / 2),
+                                 1 + rng_below(&rng, 500000),
+                                 0,
+                                 {0},
+                                 0},
                   !i);
 }
 

@@ -210,10 +210,14 @@ static void a_killed_run_leaves_no_lock_even_if_its_child_lives(void **state UNU
 static void options_that_cannot_go_together_are_refused_and_change_nothing(void **state UNUSED)
 {
     static const char *const cases[][2] = {
-        {"--perfetto-ring 1M --perfetto-rollover 1M", "--perfetto-ring cannot be combined with --perfetto-rollover"},
-        {"--perfetto-durable --perfetto-ring 1M", "--perfetto-ring cannot be combined with --perfetto-durable"},
-        {"--perfetto-durable --perfetto-compress", "--perfetto-durable cannot be combined with --perfetto-compress"},
-        {"--perfetto-durable --perfetto-rollover 1M", "--perfetto-durable cannot be combined with --perfetto-rollover"},
+        {"--perfetto-ring 1M --perfetto-rollover 1M",
+         "--perfetto-ring cannot be combined with --perfetto-rollover"},
+        {"--perfetto-durable --perfetto-ring 1M",
+         "--perfetto-ring cannot be combined with --perfetto-durable"},
+        {"--perfetto-durable --perfetto-compress",
+         "--perfetto-durable cannot be combined with --perfetto-compress"},
+        {"--perfetto-durable --perfetto-rollover 1M",
+         "--perfetto-durable cannot be combined with --perfetto-rollover"},
         {"--perfetto-keep 2", "--perfetto-keep needs --perfetto-rollover"},
         {"--perfetto-dumps 2", "--perfetto-dumps needs --perfetto-ring"},
         {"--perfetto-rollover 1M --perfetto-keep 0", "--perfetto-keep: 0"},

@@ -94,7 +94,8 @@ static void count(void *self, const simtrack_node *node, uint64_t tick, enum kin
 
 static void on_cut(void *self, const simtrack_cut *cut)
 {
-    ((struct counter *)self)->in_cut = cut->step == SIMTRACK_CUT_STOPPING || cut->step == SIMTRACK_CUT_STARTING;
+    ((struct counter *)self)->in_cut =
+        cut->step == SIMTRACK_CUT_STOPPING || cut->step == SIMTRACK_CUT_STARTING;
 }
 
 static void on_log(AT_NODE, simtrack_level level UNUSED, const char *text)
@@ -167,7 +168,8 @@ struct tally tally_of_perfetto(const char *path)
     for (char **line = lines; *line; line++) {
         g_auto(GStrv) field = g_strsplit(*line, ",", -1);
         struct stretch *stretch = &tally.units[*field[0] - '0'];
-        *stretch = (struct stretch){g_ascii_strtoull(field[1], NULL, 10), g_ascii_strtoull(field[2], NULL, 10)};
+        *stretch =
+            (struct stretch){g_ascii_strtoull(field[1], NULL, 10), g_ascii_strtoull(field[2], NULL, 10)};
         assert_int_equal(g_ascii_strtoull(field[3], NULL, 10), stretch->end - stretch->first);
     }
     return tally;

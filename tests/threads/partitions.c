@@ -31,7 +31,8 @@ static void *tick(void *argument)
     simtrack_dump(partition, NULL);
     simtrack_flush_from_signal(0);
     ticker_run_until(ticker, TICKS);
-    simtrack_close(partition, NULL);
+    if (simtrack_root(partition) == ticker->entity)
+        simtrack_close(partition, NULL);
     return NULL;
 }
 
@@ -183,8 +184,9 @@ static void *run_stage(void *argument)
 /* Returns what the model did. */
 static struct picture record_pipeline(const char *options, bool overlaps)
 {
-    static struct handover handovers[THREADS - 1] = {{PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, 0},
-                                                     {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, 0}};
+    static struct handover handovers[THREADS - 1] = {
+        {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, 0},
+        {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, 0}};
     handovers[0].count = handovers[1].count = 0;
     remove_files();
     simtrack_tracker *tracker = open_run(options);
@@ -211,7 +213,8 @@ static struct picture record_pipeline(const char *options, bool overlaps)
 
 static void check_pipeline(const struct mode *mode, bool overlaps)
 {
-    struct picture truth = record_pipeline(mode->options, overlaps), found = picture_of_replay(files_of(mode));
+    struct picture truth = record_pipeline(mode->options, overlaps),
+                   found = picture_of_replay(files_of(mode));
     for (unsigned i = 0; i < THREADS; i++) {
         uint64_t from = mode->is_ring ? picture_first_tick(found, textf("stage%u", i)) : 0;
         struct view view = {textf("stage%u::objects", i), from, FOR_EVER, FOR_EVER};
@@ -236,14 +239,15 @@ static void an_object_can_be_handed_on_before_its_scheduled_exit(void **state UN
 static void perfetto_draws_arrows_from_thread_to_thread(void **state UNUSED)
 {
     picture_free(record_pipeline("--perfetto-durable", true));
-    assert_perfetto(TRACE,
-                    "SELECT from_path, to_path, to_ts - from_ts, count(*), count(DISTINCT to_object) FROM arrows "
-                    "WHERE from_object = to_object GROUP BY 1, 2, 3",
-                    textf("stage0::objects,stage1::objects,%d,%d,%d\nstage1::objects,stage2::objects,%d,%d,%d",
-                          HOP, PACKETS, PACKETS, HOP, PACKETS, PACKETS),
-                    "SELECT count(*) FROM flow", textf("%d", 2 * PACKETS),
-                    "SELECT path, max(value) FROM samples GROUP BY path",
-                    "stage0::occupancy,3\nstage1::occupancy,3\nstage2::occupancy,3");
+    assert_perfetto(
+        TRACE,
+        "SELECT from_path, to_path, to_ts - from_ts, count(*), count(DISTINCT to_object) FROM arrows "
+        "WHERE from_object = to_object GROUP BY 1, 2, 3",
+        textf("stage0::objects,stage1::objects,%d,%d,%d\nstage1::objects,stage2::objects,%d,%d,%d", HOP,
+              PACKETS, PACKETS, HOP, PACKETS, PACKETS),
+        "SELECT count(*) FROM flow", textf("%d", 2 * PACKETS),
+        "SELECT path, max(value) FROM samples GROUP BY path",
+        "stage0::occupancy,3\nstage1::occupancy,3\nstage2::occupancy,3");
 }
 
 /* ---- What partitions share: the tree, names, clocks, filters, and a backend with no streams */
@@ -264,13 +268,14 @@ static void *build(void *argument)
         simtrack_instant(lane, name);
         simtrack_value(simtrack_monitor_at(simtrack_root(inner), "count", NULL), i);
         if (i % 50 == 0)
-            simtrack_filter(partition, NULL, i % 100 ? "count=trace" : "lane=trace", NULL);
+            simtrack_filter(i % 100 ? inner : partition, NULL, i % 100 ? "count=trace" : "lane=trace", NULL);
     }
     return NULL;
 }
 
 static void count_instant(void *self, const simtrack_node *node UNUSED, simtrack_data *data UNUSED,
-                          uint64_t tick UNUSED, const simtrack_slice *slice UNUSED, simtrack_data *slot UNUSED)
+                          uint64_t tick UNUSED, const simtrack_slice *slice UNUSED,
+                          simtrack_data *slot UNUSED)
 {
     ++*(unsigned *)self;
 }
@@ -297,9 +302,10 @@ static void threads_build_their_subtrees_at_the_same_time(void **state UNUSED)
     close_run(tracker);
     assert_int_equal(instants, THREADS * BUILT);
     assert_int_equal(count_occurrences(file_read("trace.txt", NULL), " instant name"), THREADS * BUILT);
-    assert_perfetto(TRACE, "SELECT count(*), count(DISTINCT path), sum(name = 'name' || (ts / 2)) FROM timeline",
-                    textf("%d,%d,%d", 2 * THREADS * BUILT, THREADS * BUILT, 2 * THREADS * BUILT),
-                    "SELECT count(*) FROM samples WHERE path LIKE '%inner::count'", textf("%d", THREADS * BUILT));
+    assert_perfetto(
+        TRACE, "SELECT count(*), count(DISTINCT path), sum(name = 'name' || (ts / 2)) FROM timeline",
+        textf("%d,%d,%d", 2 * THREADS * BUILT, THREADS * BUILT, 2 * THREADS * BUILT),
+        "SELECT count(*) FROM samples WHERE path LIKE '%inner::count'", textf("%d", THREADS * BUILT));
 }
 
 static void *open_and_close(void *argument)
