@@ -88,7 +88,7 @@ static bool unreadable(const char *name, GError **error)
     return false;
 }
 
-static bool input_open(struct input *input, const char *path, GError **error)
+bool recording_input_open(struct input *input, const char *path, GError **error)
 {
     bool is_standard = !strcmp(path, "-");
     input->name = (char *)(is_standard ? "standard input" : path);
@@ -143,13 +143,18 @@ struct recording *recording_open(const char *const *paths, size_t path_count, GE
     }
     g_autofree struct input *inputs = g_new0(struct input, path_count);
     size_t count = 0;
-    while (count < path_count && input_open(&inputs[count], paths[count], error))
+    while (count < path_count && recording_input_open(&inputs[count], paths[count], error))
         count++;
     if (count < path_count || (count > 1 && !are_parts(inputs, count, error))) {
         while (count)
             close(inputs[--count].fd);
         return NULL;
     }
+    return recording_of_inputs(inputs, count, error);
+}
+
+struct recording *recording_of_inputs(struct input *inputs, size_t count, GError **error)
+{
     struct recording *recording = recording_new(inputs, count);
     if (count > 1 || perfetto_recognises(inputs))
         perfetto_read(recording, inputs, count);

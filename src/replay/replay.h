@@ -8,6 +8,10 @@ struct replay;
 
 /* Opens one run: a file, or the rolled-over parts of one. An unreadable path gives a G_FILE_ERROR. */
 struct recording *recording_open(const char *const *paths, size_t path_count, GError **error);
+/* The same in two steps, for a caller that looks at the first bytes between. The second takes the
+ * descriptors. */
+bool recording_input_open(struct input *input, const char *path, GError **error);
+struct recording *recording_of_inputs(struct input *inputs, size_t count, GError **error);
 void recording_free(struct recording *recording);
 /* Once it is read: adds a warning if the run was cut short or lost events. */
 void recording_warn_of_ending(struct recording *recording);
