@@ -1,5 +1,6 @@
 /* Every reason why the figures may not be those of the whole run. Each view puts them first. */
 #include <inttypes.h>
+#include <math.h>
 #include <simtrack/backend.h>
 
 #include "stats/summary.h"
@@ -19,8 +20,7 @@ static const struct {
      "Some nodes were filtered out. Time that an object spent in one counts as unaccounted."},
     {SIMTRACK_CAVEAT_PARTIAL, "partial",
      "The recording is partial: some time lay outside a window or in a pause. Stays, activities and "
-     "lifetimes "
-     "that cross a cut are left out of durations."},
+     "lifetimes that cross a cut are left out of durations."},
 };
 
 G_GNUC_PRINTF(3, 4) static void add(struct summary *summary, const char *name, const char *format, ...)
@@ -62,6 +62,18 @@ static bool has_pool(const GArray *activities)
     return false;
 }
 
+static bool has_figures(const struct summary *summary)
+{
+    bool found = summary->kinds || summary->blame || summary->cycles;
+    FOR_EACH_ITEM (const struct entity_row, row, summary->entities)
+        found |= row->figures.entered || row->figures.max_occupancy || row->blocked;
+    FOR_EACH_ITEM (const struct lane_row, row, summary->lanes)
+        found |= row->activities != NULL;
+    FOR_EACH_ITEM (const struct monitor_row, row, summary->monitors)
+        found |= !isnan(row->figures.last);
+    return found;
+}
+
 void summary_add_caveats(struct summary *summary, uint32_t caveats, uint64_t mistakes)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(recording_caveats); i++)
@@ -69,6 +81,9 @@ void summary_add_caveats(struct summary *summary, uint32_t caveats, uint64_t mis
             add(summary, recording_caveats[i].name, "%s", recording_caveats[i].text);
     if (!summary->ticks)
         add(summary, "empty", "No time was recorded.");
+    else if (!has_figures(summary))
+        add(summary, "no_events",
+            "There is nothing to measure: figures need events at level trace, and none was recorded.");
     if (mistakes)
         add(summary, "mistakes", "Calls that were ignored as the model's mistakes: %" PRIu64 ".", mistakes);
 

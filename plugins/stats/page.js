@@ -3,6 +3,7 @@
 
 const ROW_HEIGHT = 26; // as --row in the style
 const DRAWN_TREE_ROWS = 32;
+const NARROWEST_HISTOGRAM = 10; // ticks
 const LISTED = {blame: 6, cycles: 8, histograms: 8, heat: 24, table: 20, holds: 4};
 
 // Keys that are zero or empty were left out, to keep the page small.
@@ -83,7 +84,7 @@ function blameCard() {
         [row.path, shareBar(row.ticks / total, rank ? 'div' : 'div.worst'), number(row.ticks), percent(row.ticks / total)])),
       more(summary.blame.length, rows.length)));
   } else if (!summary.cycle_ticks) {
-    card.append(element('p.lead', 'No entity was blocked.'));
+    card.append(element('p.lead', 'None was recorded: no entity said that it was blocked.'));
   }
   if (summary.cycle_ticks) {
     card.append(element('p.soft', `${number(summary.cycle_ticks)} blocked ticks were spent in or behind a wait cycle.`));
@@ -168,7 +169,10 @@ function journeys() {
 // ---- Histograms
 
 function histogramCard(title, caption, durations, bins) {
-  const {min = 0, max = 0} = durations;
+  const {min: least = 0, max: most = 0} = durations;
+  // A narrow range gets room around it, so that one or two values show as bars and not as a wall.
+  const min = Math.max(least - Math.max(Math.floor((NARROWEST_HISTOGRAM - most + least) / 2), 0), 0);
+  const max = Math.max(most, min + NARROWEST_HISTOGRAM);
   const isLogarithmic = max > 40 && max + 1 > 4 * (min + 1);
   const scale = isLogarithmic ? (value) => Math.log(value + 1) : (value) => value;
   const place = (value) => (scale(value) - scale(min)) / (scale(max + 1) - scale(min));
@@ -455,10 +459,12 @@ function buildPage() {
   };
   input.oninput();
 
-  const unit = summary.time_unit === 'cycle' ? 'a cycle' : summary.time_unit;
+  const unit = summary.time_unit.replace(/^cycle$/, 'a cycle').replace(/^.*Hz$/, 'a cycle at $&');
+  const model = summary.metadata.find((entry) => entry.name === 'model');
+  if (model) document.title += `: ${model.text}`;
   document.body.append(
     element('nav', sections.map(([title]) => having(element('a', title), {href: `#${title.toLowerCase()}`})), input),
-    element('main', element('h1', 'Simulation report'),
+    element('main', element('h1', document.title),
       element('p.soft', `${number(summary.ticks)} ticks recorded, from ${number(summary.from)} to ${number(summary.until)}, `,
         `in ${number(summary.entities.length)} entities. Times are in ticks; a tick is ${unit}.`),
       summary.metadata.length > 0 && element('p.soft', summary.metadata.map((entry) => `${entry.name}: ${entry.text}`).join(' · ')),

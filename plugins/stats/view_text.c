@@ -5,6 +5,13 @@
 
 enum { LISTED_BLAME = 5, LISTED_CYCLES = 4, DETAILED_JOURNEYS = 3, LISTED_HOPS = 40, LISTED_HOLDS = 4 };
 
+static const char *unit_article(const char *unit)
+{
+    if (!strcmp(unit, "cycle"))
+        return "a ";
+    return g_str_has_suffix(unit, "Hz") ? "a cycle at " : "";
+}
+
 static void print_heading(struct printer *printer, const struct summary *summary)
 {
     FOR_EACH_ITEM (const struct named_text, caveat, summary->caveats) {
@@ -14,7 +21,7 @@ static void print_heading(struct printer *printer, const struct summary *summary
     }
     print_to(printer, "%s%s ticks recorded, from %s to %s. Times are in ticks; a tick is %s",
              summary->caveats ? "\n" : "", NUMBER(summary->ticks), NUMBER(summary->from),
-             NUMBER(summary->until), strcmp(summary->time_unit, "cycle") ? "" : "a ");
+             NUMBER(summary->until), unit_article(summary->time_unit));
     print_name(printer, summary->time_unit);
     print_to(printer, ".\n");
 }
@@ -68,7 +75,7 @@ static void print_blame(struct printer *printer, const struct view *view, const 
     FOR_EACH_ITEM (const struct blame_row, row, summary->blame)
         total += (double)row->ticks;
     if (!summary->blame && !summary->cycle_ticks) {
-        print_to(printer, "\nNo back-pressure: no entity was blocked.\n");
+        print_to(printer, "\nNo back-pressure was recorded: no entity said that it was blocked.\n");
         return;
     }
     print_to(printer,
