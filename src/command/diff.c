@@ -25,18 +25,21 @@ static bool parse_flags(int *argc, char ***argv, struct diff_flags *flags)
         {"threshold", 0, 0, text, &flags->threshold,
          "Count only figures that change by more than this; +N counts only rises, -N only falls", "PERCENT"},
         {"filter", 0, 0, text, &flags->filter, "Count only the figures of matching paths", "REGEX"},
-        {"figure", 0, 0, text, &flags->figure, "Count only matching figures, such as 'lifetime.p99'", "REGEX"},
+        {"figure", 0, 0, text, &flags->figure, "Count only matching figures, such as 'lifetime.p99'",
+         "REGEX"},
         {"limit", 0, 0, text, &flags->limit, "Show N changes (30); 0 shows all", "N"},
         G_OPTION_ENTRY_NULL,
     };
     g_autofree GOptionEntry *entries = replay_flags_entries(own, &flags->replay);
-    return command_parse(argc, argv, "A B",
-                         "Ranks what changed from run A to run B, each a trace, a text log or a JSON summary.\n"
-                         "Exits with 0 if they are equal, 1 if they differ and 2 on an error.",
-                         entries, NULL);
+    return command_parse(
+        argc, argv, "A B",
+        "Ranks what changed from run A to run B, each a trace, a text log or a JSON summary.\n"
+        "Exits with 0 if they are equal, 1 if they differ and 2 on an error.",
+        entries, NULL);
 }
 
-static bool set_flag(struct view *view, const char *flag, const char *option, const char *value, GError **error)
+static bool set_flag(struct view *view, const char *flag, const char *option, const char *value,
+                     GError **error)
 {
     if (view_set(view, option, value, error))
         return true;
@@ -78,8 +81,8 @@ static bool passes_threshold(const struct gate *gate, const struct change *chang
 static void print_change(struct printer *printer, const struct change *change)
 {
     long double rise = change->after - change->before;
-    g_autofree char *percent =
-        g_strconcat(rise > 0 && change->before != 0 ? "+" : "", PERCENT(rise, isnan(rise) ? 0 : fabsl(change->before)), NULL);
+    g_autofree char *percent = g_strconcat(rise > 0 && change->before != 0 ? "+" : "",
+                                           PERCENT(rise, isnan(rise) ? 0 : fabsl(change->before)), NULL);
     if (change->is_presence)
         print_to(printer, "%13s %13s %9s  ", change->before > 0 ? "present" : "absent",
                  change->after > 0 ? "present" : "absent", "");
@@ -101,12 +104,12 @@ static void print_change(struct printer *printer, const struct change *change)
 static guint print_changes(struct printer *printer, const struct gate *gate, const GArray *changes)
 {
     guint count = 0;
-    FOR_EACH_ITEM(const struct change, change, changes) {
+    FOR_EACH_ITEM (const struct change, change, changes) {
         if (!passes_threshold(gate, change))
             continue;
         if (!count++)
-            print_to(printer, "%sWhat changed, weightiest first:\n%13s %13s %9s\n", printer->text->len ? "\n" : "", "A",
-                     "B", "change");
+            print_to(printer, "%sWhat changed, weightiest first:\n%13s %13s %9s\n",
+                     printer->text->len ? "\n" : "", "A", "B", "change");
         if (count <= gate->paths.limit)
             print_change(printer, change);
     }
@@ -118,7 +121,7 @@ static guint print_changes(struct printer *printer, const struct gate *gate, con
 static bool is_broken_off(const struct summary *summary)
 {
     static const char *const names[] = {"unfinished", "damaged", "dropped", NULL};
-    FOR_EACH_ITEM(const struct named_text, caveat, summary->caveats)
+    FOR_EACH_ITEM (const struct named_text, caveat, summary->caveats)
         if (g_strv_contains(names, caveat->name))
             return true;
     return false;
@@ -127,9 +130,9 @@ static bool is_broken_off(const struct summary *summary)
 static GString *describe_deadlock(const struct summary *summary)
 {
     struct printer printer = {g_string_new(NULL), NULL};
-    FOR_EACH_ITEM(const struct cycle_row, cycle, summary->cycles) {
+    FOR_EACH_ITEM (const struct cycle_row, cycle, summary->cycles) {
         const char *separator = printer.text->len ? "; " : "";
-        FOR_EACH_ITEM(const struct member_row, member, cycle->members) {
+        FOR_EACH_ITEM (const struct member_row, member, cycle->members) {
             print_to(&printer, "%s", separator);
             print_name(&printer, member->path);
             separator = " -> ";
@@ -160,18 +163,45 @@ static bool print_outcomes(struct printer *printer, const struct summary *a, con
 
 static void print_caveats(struct printer *printer, const char *side, const struct summary *summary)
 {
-    FOR_EACH_ITEM(const struct named_text, caveat, summary->caveats) {
+    FOR_EACH_ITEM (const struct named_text, caveat, summary->caveats) {
         print_to(printer, "Note on %s: ", side);
         print_name(printer, caveat->text);
         print_to(printer, "\n");
     }
 }
 
-static int judge(const struct summary *a, const struct summary *b, const struct gate *gate, const GString *parting)
+static const char *metadata_of(const struct summary *summary, const char *name)
 {
+    FOR_EACH_ITEM (const struct named_text, entry, summary->metadata)
+        if (!strcmp(entry->name, name))
+            return entry->text;
+    return NULL;
+}
+
+/* It is no difference by itself, but it often explains one. */
+static void print_metadata(struct printer *printer, const struct summary *a, const struct summary *b)
+{
+    FOR_EACH_ITEM (const struct named_text, entry, a->metadata) {
+        const char *other = metadata_of(b, entry->name);
+        if (!other || !strcmp(other, entry->text))
+            continue;
+        print_to(printer, "Metadata: ");
+        print_name(printer, entry->name);
+        print_to(printer, " is ");
+        print_name(printer, entry->text);
+        print_to(printer, " in A and ");
+        print_name(printer, other);
+        print_to(printer, " in B.\n");
+    }
+}
+
+static int judge(const struct run_input inputs[2], const struct gate *gate, const GString *parting)
+{
+    const struct summary *a = inputs[0].summary, *b = inputs[1].summary;
     g_autoptr(GStringChunk) strings = g_string_chunk_new(4096);
     size_t compared;
-    g_autoptr(GArray) changes = compare_summaries(a, b, (struct selection){is_selected, gate}, strings, &compared);
+    g_autoptr(GArray) changes =
+        compare_summaries(a, b, (struct selection){is_selected, gate}, strings, &compared);
     /* A gate with a misspelt pattern would pass for ever. */
     if (!compared)
         return command_fail("--filter and --figure match no figure of either run");
@@ -179,6 +209,8 @@ static int judge(const struct summary *a, const struct summary *b, const struct 
     struct printer printer = {text, NULL};
     print_caveats(&printer, "A", a);
     print_caveats(&printer, "B", b);
+    if (changes->len || parting->len)
+        print_metadata(&printer, a, b);
     bool differ = print_outcomes(&printer, a, b);
     g_string_append(text, parting->str);
     bool is_gate = gate->has_threshold || gate->paths.filter || gate->figures.filter;
@@ -187,11 +219,33 @@ static int judge(const struct summary *a, const struct summary *b, const struct 
         differ = true;
     else if (changes->len)
         print_to(&printer, "Figures that changed: %s, all within the threshold.\n", NUMBER(changes->len));
+    else if (differ || is_gate || !inputs[0].recording || !inputs[1].recording)
+        print_to(&printer, "The figures are equal.\n");
     else
-        print_to(&printer, differ || is_gate ? "The figures are equal.\n" : "The runs are equal.\n");
+        print_to(&printer, "The runs are equal.\n");
     if ((fputs(text->str, stdout) < 0 || fflush(stdout)) && errno != EPIPE)
         return command_fail("cannot write to standard output: %s", g_strerror(errno));
     return differ ? STATUS_NEGATIVE : STATUS_OK;
+}
+
+/* Gets both summaries. For two traces it also says where they part, if they do. */
+static bool read_runs(struct run_input inputs[2], struct event_queue *queues[2],
+                      const struct replay_flags *flags, GString *parting, GError **error)
+{
+    if (!inputs[0].recording && !inputs[1].recording)
+        return replay_flags_check_unused(flags, error);
+    const simtrack_backend *observer = inputs[0].recording && inputs[1].recording ? &queue_backend : NULL;
+    for (size_t i = 0; i < 2; i++)
+        if (!run_input_start(&inputs[i], flags, observer, queues[i], error))
+            return false;
+    if (observer)
+        find_parting(inputs, queues, &(struct printer){parting, NULL});
+    if (!run_input_finish(&inputs[0], error) || !run_input_finish(&inputs[1], error))
+        return false;
+    /* A gate whose warm-up outlasts the runs would pass for ever. */
+    if (flags->from && !inputs[0].summary->ticks && !inputs[1].summary->ticks)
+        return fail(error, "--stats-from %s leaves nothing of either run to compare", flags->from);
+    return true;
 }
 
 static int diff(const char *const paths[2], const struct replay_flags *flags, const struct gate *gate)
@@ -200,16 +254,12 @@ static int diff(const char *const paths[2], const struct replay_flags *flags, co
         return command_fail("only one of the two runs can come from standard input");
     struct run_input inputs[2] = {{0}};
     struct event_queue *queues[2] = {event_queue_new(), event_queue_new()};
-    const simtrack_backend *observer = is_summary_file(paths[0]) || is_summary_file(paths[1]) ? NULL : &queue_backend;
     g_autoptr(GString) parting = g_string_new(NULL);
     GError *error = NULL;
-    bool are_open = run_input_open(&inputs[0], &paths[0], 1, flags, observer, queues[0], &error) &&
-                    run_input_open(&inputs[1], &paths[1], 1, flags, observer, queues[1], &error);
-    if (are_open && observer)
-        find_parting(inputs, queues, &(struct printer){parting, NULL});
-    int status = are_open && run_input_finish(&inputs[0], &error) && run_input_finish(&inputs[1], &error)
-                     ? judge(inputs[0].summary, inputs[1].summary, gate, parting)
-                     : command_fail_with(error);
+    bool are_read = run_input_open(&inputs[0], &paths[0], 1, &error) &&
+                    run_input_open(&inputs[1], &paths[1], 1, &error) &&
+                    read_runs(inputs, queues, flags, parting, &error);
+    int status = are_read ? judge(inputs, gate, parting) : command_fail_with(error);
     for (size_t i = 0; i < 2; i++) {
         run_input_close(&inputs[i]);
         event_queue_free(queues[i]);

@@ -15,6 +15,7 @@ struct change {
     const char *texts[2];      /* in their place, for a unit */
     bool is_presence;          /* the whole row is on one side only; the figures are 0 and 1 */
     double weight;
+    const double *scale; /* by which the weight is divided, once every row is seen */
 };
 
 struct selection {

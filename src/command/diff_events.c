@@ -79,14 +79,17 @@ static void push(struct event_queue *queue, struct queued event, const char *tex
 /* The parameters that most of a backend's functions start with, and an event made of them. */
 #define EVENT_AT void *queue, const simtrack_node *node, G_GNUC_UNUSED simtrack_data *data, uint64_t tick
 #define SLICE_AT EVENT_AT, const simtrack_slice *slice, G_GNUC_UNUSED simtrack_data *slot_data
-#define OBJECT_AT void *queue, const simtrack_object_info *object, G_GNUC_UNUSED simtrack_data *data, uint64_t tick
+#define OBJECT_AT \
+    void *queue, const simtrack_object_info *object, G_GNUC_UNUSED simtrack_data *data, uint64_t tick
 #define EVENT(...) ((struct queued){.tick = tick, .node = node, .words = __VA_ARGS__})
 
 static void on_cut(void *queue, const simtrack_cut *cut)
 {
     bool stops = cut->step == SIMTRACK_CUT_STOPPING;
     if (cut->reason == SIMTRACK_CUT_WINDOW && (stops || cut->step == SIMTRACK_CUT_STARTING))
-        push(queue, (struct queued){.tick = cut->tick, .words = stops ? "recording stops" : "recording starts"}, "", NULL);
+        push(queue,
+             (struct queued){.tick = cut->tick, .words = stops ? "recording stops" : "recording starts"}, "",
+             NULL);
 }
 
 static void on_destroy(EVENT_AT)
@@ -145,7 +148,8 @@ static void on_begin(SLICE_AT)
 
 static void on_end(SLICE_AT)
 {
-    push(queue, EVENT("ends \"%t\", begun at %n%a", .numbers = {slice->begin}), slice->name->text, slice->annotations);
+    push(queue, EVENT("ends \"%t\", begun at %n%a", .numbers = {slice->begin}), slice->name->text,
+         slice->annotations);
 }
 
 static void on_instant(SLICE_AT)
@@ -179,7 +183,8 @@ static void on_unblock(EVENT_AT, bool shown)
 static void on_object(OBJECT_AT, G_GNUC_UNUSED const simtrack_origin *origin)
 {
     const simtrack_node *node = object->creator;
-    const char *words = object->parent ? "makes %t %n of %n bytes, a child of %n%a" : "makes %t %n of %n bytes%a";
+    const char *words =
+        object->parent ? "makes %t %n of %n bytes, a child of %n%a" : "makes %t %n of %n bytes%a";
     push(queue, EVENT(words, .numbers = {object->id, object->bytes, object->parent}), object->kind->text,
          &(simtrack_annotations){.args = object->args, .arg_count = object->arg_count});
 }
@@ -200,7 +205,7 @@ static void on_object_end(OBJECT_AT, const simtrack_node *node, simtrack_outcome
 const simtrack_backend queue_backend = {
     .size = sizeof(simtrack_backend),
     .abi = SIMTRACK_BACKEND_ABI,
-    .name = "queue",
+    .name = "diff",
     .default_level = SIMTRACK_LEVEL_TRACE,
     .cut = on_cut,
     .destroy = on_destroy,
@@ -242,11 +247,13 @@ static const char *path_of(const simtrack_node *node)
     return node ? node->path : "";
 }
 
-static bool are_equal(const struct queued *a, const char *a_strings, const struct queued *b, const char *b_strings)
+static bool are_equal(const struct queued *a, const char *a_strings, const struct queued *b,
+                      const char *b_strings)
 {
     return a->tick == b->tick && a->words == b->words && !memcmp(a->numbers, b->numbers, sizeof a->numbers) &&
            !strcmp(path_of(a->node), path_of(b->node)) && !strcmp(path_of(a->other), path_of(b->other)) &&
-           !strcmp(a_strings + a->text, b_strings + b->text) && !strcmp(a_strings + a->args, b_strings + b->args);
+           !strcmp(a_strings + a->text, b_strings + b->text) &&
+           !strcmp(a_strings + a->args, b_strings + b->args);
 }
 
 static void print_number(struct printer *printer, uint64_t number, bool is_real)
@@ -278,8 +285,9 @@ static void print_event(struct printer *printer, char side, const struct queued 
         else if (*++c == 'n' || *c == 'r')
             print_number(printer, *number++, *c == 'r');
         else
-            console_append_escaped(printer->text,
-                                   *c == 'p' ? path_of(event->other) : strings + (*c == 't' ? event->text : event->args));
+            console_append_escaped(printer->text, *c == 'p'
+                                                      ? path_of(event->other)
+                                                      : strings + (*c == 't' ? event->text : event->args));
     }
     print_to(printer, "\n");
 }

@@ -7,14 +7,14 @@ struct comparison {
     GArray *changes;
     GStringChunk *strings;
     GString *figure;    /* the keys that lead to where the walk is */
-    GHashTable *scales; /* a figure to the largest size that it has anywhere, as a double */
+    GHashTable *scales; /* a figure, with its family, to the largest size that it has, as a double */
     struct selection selection;
     size_t selected;
 };
 
 struct place {
     const char *path, *name;
-    bool has_own_scale; /* its figures have a unit of their own */
+    const char *family; /* monitors are on one scale only if they have one name; else "" */
 };
 
 static void compare_structs(struct comparison *comparison, struct place place, const void *a, const void *b,
@@ -39,20 +39,59 @@ static void add_change(struct comparison *comparison, struct place place, struct
     g_array_append_val(comparison->changes, change);
 }
 
+/* Most figures move together with one of these, so the others would only repeat the news. */
+static double importance_of(const char *figure)
+{
+    static const struct {
+        const char *figure;
+        double importance;
+    } leading[] = {
+        {"ticks", 4},
+        {"cycle_ticks", 4},
+        {"kinds.count", 2},
+        {"kinds.dropped", 2},
+        {"kinds.lifetime.mean", 2},
+        {"kinds.lifetime.p99", 2},
+        {"blame.ticks", 2},
+        {"entities.capacity", 2},
+        {"entities.entered", 1},
+        {"entities.mean_occupancy", 1},
+        {"entities.residence.mean", 1},
+        {"entities.blocked_ticks", 1},
+        {"lanes.activities.ticks", 0.5},
+        {"monitors.mean", 0.5},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(leading); i++)
+        if (!strcmp(leading[i].figure, figure))
+            return leading[i].importance;
+    return 0.125;
+}
+
+static double *scale_of(struct comparison *comparison, struct place place)
+{
+    g_autofree char *key = g_strconcat(comparison->figure->str, " ", place.family, NULL);
+    double *scale = g_hash_table_lookup(comparison->scales, key);
+    if (!scale) {
+        scale = g_new0(double, 1);
+        g_hash_table_insert(comparison->scales, g_steal_pointer(&key), scale);
+    }
+    return scale;
+}
+
 static void compare_numbers(struct comparison *comparison, struct place place, long double before,
                             long double after)
 {
-    double size = size_of(before, after), *scale = g_hash_table_lookup(comparison->scales, comparison->figure->str);
-    if (!scale) {
-        scale = g_new0(double, 1);
-        g_hash_table_insert(comparison->scales, g_strdup(comparison->figure->str), scale);
-    }
+    double size = size_of(before, after), *scale = scale_of(comparison, place);
     *scale = fmax(*scale, size);
     if (before == after || (isnan(before) && isnan(after)))
         return;
-    double distance = isnan(before) || isnan(after) ? size : (double)fabsl(after - before);
-    double own_weight = place.has_own_scale && size > 0 ? fmin(distance / size, 1) : -distance;
-    add_change(comparison, place, (struct change){.before = before, .after = after, .weight = own_weight});
+    /* A figure that one side lacks is a lesser change: a count beside it says why. */
+    double distance = isnan(before) || isnan(after) ? size / 4 : fmin((double)fabsl(after - before), size);
+    add_change(comparison, place,
+               (struct change){.before = before,
+                               .after = after,
+                               .scale = scale,
+                               .weight = distance * importance_of(comparison->figure->str)});
 }
 
 static void compare_values(struct comparison *comparison, struct place place, const void *a, const void *b,
@@ -79,22 +118,25 @@ static struct place place_of(struct comparison *comparison, struct place outer, 
                              const void *row)
 {
     if (outer.path)
-        return (struct place){outer.path, name_of(row), false};
+        return (struct place){outer.path, name_of(row), ""};
     const char *prefix = strcmp(list->key, "kinds") ? "" : "kind ";
     g_autofree char *path = g_strconcat(prefix, *name_of(row) ? name_of(row) : "\"\"", NULL);
-    return (struct place){g_string_chunk_insert(comparison->strings, path), NULL, !strcmp(list->key, "monitors")};
+    const char *last_name = strrchr(name_of(row), ':');
+    const char *family = strcmp(list->key, "monitors") ? "" : last_name ? last_name + 1 : name_of(row);
+    return (struct place){g_string_chunk_insert(comparison->strings, path), NULL, family};
 }
 
 /* A row that is on one side only counts if any of its figures would have. */
-static bool takes_any(struct comparison *comparison, struct place place, const void *row, const struct schema *schema)
+static bool takes_any(struct comparison *comparison, struct place place, const void *row,
+                      const struct schema *schema)
 {
     size_t before = comparison->selected;
     compare_structs(comparison, place, row, row, schema);
     return comparison->selected > before;
 }
 
-static void compare_rows(struct comparison *comparison, struct place outer, const struct field *list, const void *a,
-                         const void *b)
+static void compare_rows(struct comparison *comparison, struct place outer, const struct field *list,
+                         const void *a, const void *b)
 {
     static const struct blame_row blameless = {"", 0};
     struct place place = place_of(comparison, outer, list, a ? a : b);
@@ -104,8 +146,11 @@ static void compare_rows(struct comparison *comparison, struct place outer, cons
         compare_structs(comparison, place, a, b, list->inner);
     else if (takes_any(comparison, place, a ? a : b, list->inner))
         add_change(comparison, place,
-                   (struct change){.before = a != NULL, .after = b != NULL, .is_presence = true,
-                                   .weight = outer.path ? 0.1 : 1});
+                   (struct change){
+                       .before = a != NULL,
+                       .after = b != NULL,
+                       .is_presence = true,
+                       .weight = strcmp(list->key, "entities") && strcmp(list->key, "kinds") ? 0.1 : 0.5});
 }
 
 static int by_name(gconstpointer a, gconstpointer b)
@@ -128,8 +173,11 @@ static void compare_lists(struct comparison *comparison, struct place place, con
     g_autoptr(GPtrArray) first = sorted_rows(a, list->inner);
     g_autoptr(GPtrArray) second = sorted_rows(b, list->inner);
     for (guint i = 0, j = 0; i < first->len || j < second->len;) {
-        int order = i == first->len ? 1 : j == second->len ? -1 : by_name(&first->pdata[i], &second->pdata[j]);
-        const void *before = order <= 0 ? first->pdata[i++] : NULL, *after = order >= 0 ? second->pdata[j++] : NULL;
+        int order = i == first->len    ? 1
+                    : j == second->len ? -1
+                                       : by_name(&first->pdata[i], &second->pdata[j]);
+        const void *before = order <= 0 ? first->pdata[i++] : NULL,
+                   *after = order >= 0 ? second->pdata[j++] : NULL;
         compare_rows(comparison, place, list, before, after);
     }
 }
@@ -143,9 +191,11 @@ static void compare_structs(struct comparison *comparison, struct place place, c
             continue;
         g_string_append(g_string_append(comparison->figure, length ? "." : ""), field->key);
         if (field->type == FIELD_LIST)
-            compare_lists(comparison, place, field, FIELD_IN(a, field, GArray *), FIELD_IN(b, field, GArray *));
+            compare_lists(comparison, place, field, FIELD_IN(a, field, GArray *),
+                          FIELD_IN(b, field, GArray *));
         else if (field->type == FIELD_GROUP)
-            compare_structs(comparison, place, &FIELD_IN(a, field, char), &FIELD_IN(b, field, char), field->inner);
+            compare_structs(comparison, place, &FIELD_IN(a, field, char), &FIELD_IN(b, field, char),
+                            field->inner);
         else if (takes(comparison, place))
             compare_values(comparison, place, a, b, field);
         g_string_truncate(comparison->figure, length);
@@ -159,17 +209,19 @@ static int weightiest_first(gconstpointer a, gconstpointer b)
 }
 
 /* A change weighs its size against the largest value of that figure in either run. So a queue that goes from
- * 900 to 1,800 ranks above one that goes from 1 to 5. Until the scales are known, a weight is minus the size. */
+ * 900 to 1,800 ranks above one that goes from 1 to 5. */
 GArray *compare_summaries(const struct summary *a, const struct summary *b, struct selection selection,
                           GStringChunk *strings, size_t *selected)
 {
     g_autoptr(GString) figure = g_string_new(NULL);
     g_autoptr(GHashTable) scales = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    struct comparison comparison = {g_array_new(false, false, sizeof(struct change)), strings, figure, scales, selection, 0};
-    compare_structs(&comparison, (struct place){0}, a, b, &summary_schema);
-    FOR_EACH_ITEM(struct change, change, comparison.changes) {
-        if (change->weight < 0)
-            change->weight /= -*(const double *)g_hash_table_lookup(scales, change->figure);
+    struct comparison comparison = {
+        g_array_new(false, false, sizeof(struct change)), strings, figure, scales, selection, 0};
+    compare_structs(&comparison, (struct place){.family = ""}, a, b, &summary_schema);
+    FOR_EACH_ITEM (struct change, change, comparison.changes) {
+        if (change->scale && *change->scale > 0)
+            change->weight /= *change->scale;
+        change->scale = NULL;
         if (!change->path)
             change->path = "";
     }

@@ -20,7 +20,8 @@ static bool parse_flags(int *argc, char ***argv, struct report_flags *flags)
         {"output", 'o', 0, text, &flags->output, "Write here; .json and .html choose the format", "FILE"},
         {"sort", 0, 0, text, &flags->sort, "Rank the tree by " SORT_KEY_NAMES, "KEY"},
         {"depth", 0, 0, text, &flags->depth, "Show N levels of the tree", "N"},
-        {"limit", 0, 0, text, &flags->limit, "Show N rows of the tree and of each table (30); 0 shows all", "N"},
+        {"limit", 0, 0, text, &flags->limit, "Show N rows of the tree and of each table (30); 0 shows all",
+         "N"},
         {"filter", 0, 0, text, &flags->filter, "Show only matching paths, and their ancestors", "REGEX"},
         /* As a model's command line spells them. */
         {"stats-file", 0, G_OPTION_FLAG_HIDDEN, text, &flags->output, NULL, NULL},
@@ -32,10 +33,11 @@ static bool parse_flags(int *argc, char ***argv, struct report_flags *flags)
         G_OPTION_ENTRY_NULL,
     };
     g_autofree GOptionEntry *entries = replay_flags_entries(own, &flags->replay);
-    return command_parse(argc, argv, "FILE...",
-                         "Says who causes back-pressure and why objects were slow, with figures for each node.\n"
-                         "FILE is a trace, its rolled-over parts, a text log or a JSON summary.",
-                         entries, NULL);
+    return command_parse(
+        argc, argv, "FILE...",
+        "Says who causes back-pressure and why objects were slow, with figures for each node.\n"
+        "FILE is a trace, its rolled-over parts, a text log or a JSON summary.",
+        entries, NULL);
 }
 
 static bool choose_view(struct view *view, const struct report_flags *flags, GError **error)
@@ -45,7 +47,10 @@ static bool choose_view(struct view *view, const struct report_flags *flags, GEr
     const struct {
         const char *flag, *option, *value;
     } settings[] = {
-        {"stats-format", "format", flags->json ? "json" : flags->html ? "html" : flags->format},
+        {"stats-format", "format",
+         flags->json   ? "json"
+         : flags->html ? "html"
+                       : flags->format},
         {"sort", "sort", flags->sort},
         {"depth", "depth", flags->depth},
         {"limit", "limit", flags->limit},
@@ -58,8 +63,9 @@ static bool choose_view(struct view *view, const struct report_flags *flags, GEr
         }
     }
     if (view->format != FORMAT_TEXT && (flags->sort || flags->depth || flags->limit || flags->filter))
-        return fail(error, "--sort, --depth, --limit and --filter shape only the terminal's view; to leave nodes "
-                           "out of JSON or HTML, use --stats-filter-regex");
+        return fail(error,
+                    "--sort, --depth, --limit and --filter shape only the terminal's view; to leave nodes "
+                    "out of JSON or HTML, use --stats-filter-regex");
     return true;
 }
 
@@ -72,8 +78,9 @@ static bool report(const char *const *paths, size_t count, const char *output, c
     struct output_file file;
     struct run_input input = {0};
     int problem = output_file_claim(&file, output);
-    bool has_summary = !problem && run_input_open(&input, paths, count, flags, NULL, NULL, error) &&
-                       run_input_finish(&input, error);
+    bool has_summary = !problem && run_input_open(&input, paths, count, error) &&
+                       (input.recording || replay_flags_check_unused(flags, error)) &&
+                       run_input_start(&input, flags, NULL, NULL, error) && run_input_finish(&input, error);
     if (has_summary)
         problem = view_write(view, input.summary, &file);
     run_input_close(&input);
@@ -81,7 +88,8 @@ static bool report(const char *const *paths, size_t count, const char *output, c
     if (problem == EPIPE)
         return true; /* as into `head` */
     if (problem || close_problem)
-        return fail(error, "cannot write '%s': %s", output, output_error_text(problem ? problem : close_problem));
+        return fail(error, "cannot write '%s': %s", output,
+                    output_error_text(problem ? problem : close_problem));
     return has_summary;
 }
 
@@ -95,8 +103,8 @@ int command_report(int argc, char **argv)
         GError *error = NULL;
         if (argc < 2)
             command_fail("report needs a trace or a summary; see 'simtrack report --help'");
-        else if (choose_view(&view, &flags, &error) &&
-                 report((const char *const *)argv + 1, (size_t)argc - 1, output, &view, &flags.replay, &error))
+        else if (choose_view(&view, &flags, &error) && report((const char *const *)argv + 1, (size_t)argc - 1,
+                                                              output, &view, &flags.replay, &error))
             status = STATUS_OK;
         else
             command_fail_with(error);

@@ -1,6 +1,7 @@
 #include "command/summaries.h"
 
-#include <stdio.h>
+#include <errno.h>
+#include <unistd.h>
 
 #include "core/errors.h"
 #include "output/console.h"
@@ -13,13 +14,14 @@ GOptionEntry *replay_flags_entries(const GOptionEntry *own, struct replay_flags 
 {
     const GOptionArg text = G_OPTION_ARG_FILENAME; /* taken as it is, in any locale */
     const GOptionEntry shared[] = {
-        {"stats-from", 0, 0, text, &flags->from, "Leave out what precedes this: ticks, or with a unit", "TIME"},
+        {"stats-from", 0, 0, text, &flags->from, "Leave out what precedes this: ticks, or with a unit",
+         "TIME"},
         {"stats-until", 0, 0, text, &flags->until, "Leave out this time and what follows", "TIME"},
         {"from", 0, G_OPTION_FLAG_HIDDEN, text, &flags->from, NULL, NULL},
         {"until", 0, G_OPTION_FLAG_HIDDEN, text, &flags->until, NULL, NULL},
         {"stats-filter-regex", 0, 0, text, &flags->filter_regex, "Measure only matching nodes", "REGEX"},
-        {"stats-filter", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags->filters, "Set the level of matching nodes",
-         "REGEX=LEVEL"},
+        {"stats-filter", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags->filters,
+         "Set the level of matching nodes", "REGEX=LEVEL"},
         {"stats-level", 0, 0, text, &flags->level, "Set the level of all others", "LEVEL"},
         {"stats-slowest", 0, 0, text, &flags->slowest, "Keep the N slowest journeys (10)", "N"},
         {"stats-names", 0, 0, text, &flags->names, "Pool a lane's names beyond N (64)", "N"},
@@ -36,16 +38,17 @@ GOptionEntry *replay_flags_entries(const GOptionEntry *own, struct replay_flags 
 
 void replay_flags_clear(struct replay_flags *flags)
 {
-    char *texts[] = {flags->from,  flags->until,     flags->level,          flags->filter_regex,  flags->slowest,
-                     flags->names, flags->time_unit, flags->monitor_window, flags->monitor_filter};
+    char *texts[] = {flags->from,         flags->until,          flags->level,
+                     flags->filter_regex, flags->slowest,        flags->names,
+                     flags->time_unit,    flags->monitor_window, flags->monitor_filter};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     g_strfreev(flags->filters);
 }
 
 /* Sets those that were given, for `backend` unless it is NULL. Returns the name of the last, or NULL. */
-static const char *set_options(simtrack_options *options, const char *backend, const struct named_text *settings,
-                               size_t count)
+static const char *set_options(simtrack_options *options, const char *backend,
+                               const struct named_text *settings, size_t count)
 {
     const char *given = NULL;
     for (size_t i = 0; i < count; i++) {
@@ -59,7 +62,8 @@ static const char *set_options(simtrack_options *options, const char *backend, c
 }
 
 /* The window and the filters, which an observer shares with the stats backend. */
-static const char *set_selection(simtrack_options *options, const char *backend, const struct replay_flags *flags)
+static const char *set_selection(simtrack_options *options, const char *backend,
+                                 const struct replay_flags *flags)
 {
     const struct named_text settings[] = {{"stats-from", flags->from},
                                           {"stats-until", flags->until},
@@ -85,56 +89,72 @@ static const char *apply_flags(simtrack_options *options, const struct replay_fl
     return selected ? selected : given;
 }
 
-/* Looking into a pipe would take its first bytes from the reader, so only a file can be a summary. */
-bool is_summary_file(const char *path)
+static bool is_summary(const struct input *file)
 {
-    FILE *file = strcmp(path, "-") && g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "rbe") : NULL;
-    if (!file)
-        return false;
-    char head[64];
-    head[fread(head, 1, sizeof head - 1, file)] = '\0';
-    fclose(file);
+    g_autofree char *head = g_strndup((const char *)file->head, file->head_size);
     const char *start = head + (g_str_has_prefix(head, "\xef\xbb\xbf") ? 3 : 0);
-    return start[strspn(start, " \t\r\n")] == '{' || view_for_file(path).format == FORMAT_JSON ||
+    return start[strspn(start, " \t\r\n")] == '{' || view_for_file(file->name).format == FORMAT_JSON ||
            g_str_has_prefix(start, "<!DOCTYPE html>");
 }
 
-static bool read_summary(struct run_input *input, const char *path, GError **error)
+static struct summary *read_summary(const struct input *file, GError **error)
 {
-    g_autofree char *text = NULL;
-    gsize size;
-    if (!g_file_get_contents(path, &text, &size, error))
-        return false;
-    input->summary = summary_parse(text, size, error);
-    if (!input->summary)
-        g_prefix_error(error, "%s: ", path);
-    return input->summary;
+    g_autoptr(GString) text = g_string_new_len((const char *)file->head, (gssize)file->head_size);
+    char piece[65536];
+    for (ssize_t count; (count = read(file->fd, piece, sizeof piece));) {
+        if (count > 0) {
+            g_string_append_len(text, piece, count);
+        } else if (errno != EINTR) {
+            fail(error, "cannot read '%s': %s", file->name, g_strerror(errno));
+            return NULL;
+        }
+    }
+    struct summary *summary = summary_parse(text->str, text->len, error);
+    if (!summary)
+        g_prefix_error(error, "%s: ", file->name);
+    return summary;
 }
 
-bool run_input_open(struct run_input *input, const char *const *paths, size_t path_count,
-                    const struct replay_flags *flags, const simtrack_backend *observer, void *user,
-                    GError **error)
+/* A lone file is opened only once, since it may be a pipe. */
+bool run_input_open(struct run_input *input, const char *const *paths, size_t path_count, GError **error)
 {
-    *input = (struct run_input){.options = simtrack_options_new()};
+    *input = (struct run_input){0};
+    struct input file = {0};
+    if (path_count > 1) {
+        input->recording = recording_open(paths, path_count, error);
+    } else if (!recording_input_open(&file, paths[0], error)) {
+        return false;
+    } else if (is_summary(&file)) {
+        input->summary = read_summary(&file, error);
+        close(file.fd);
+    } else {
+        input->recording = recording_of_inputs(&file, 1, error);
+    }
+    return input->recording || input->summary;
+}
+
+bool replay_flags_check_unused(const struct replay_flags *flags, GError **error)
+{
+    simtrack_options *options = simtrack_options_new();
+    const char *given = apply_flags(options, flags);
+    simtrack_options_free(options);
+    return !given || fail(error, "--%s needs a trace: the figures of a summary are fixed", given);
+}
+
+bool run_input_start(struct run_input *input, const struct replay_flags *flags,
+                     const simtrack_backend *observer, void *user, GError **error)
+{
+    if (!input->recording)
+        return true;
+    input->options = simtrack_options_new();
     simtrack_options_ignore_environment(input->options);
     simtrack_options_set(input->options, "signals", "off");
-    const char *given = apply_flags(input->options, flags);
-    for (size_t i = 0; i < path_count; i++) {
-        if (!is_summary_file(paths[i]))
-            continue;
-        if (path_count > 1)
-            return fail(error, "%s is a summary, and cannot be joined with another file", paths[i]);
-        if (given)
-            return fail(error, "--%s needs a trace, but %s is a summary: its figures are fixed", given, paths[i]);
-        return read_summary(input, paths[i], error);
-    }
+    apply_flags(input->options, flags);
     if (observer) {
         simtrack_options_add_backend(input->options, observer, user);
         set_selection(input->options, observer->name, flags);
     }
-    input->recording = recording_open(paths, path_count, error);
-    if (input->recording)
-        input->replay = replay_new(&input->recording, NULL, 1, input->options, error);
+    input->replay = replay_new(&input->recording, NULL, 1, input->options, error);
     if (input->replay)
         stats_hand_over(replay_tracker(input->replay), &input->summary);
     return input->replay;

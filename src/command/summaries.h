@@ -16,6 +16,8 @@ struct replay_flags {
 
 /* `own`, and then entries that fill in `flags`. Free the result with g_free. */
 GOptionEntry *replay_flags_entries(const GOptionEntry *own, struct replay_flags *flags);
+/* For when there is nothing to replay: fails if any was given. */
+bool replay_flags_check_unused(const struct replay_flags *flags, GError **error);
 void replay_flags_clear(struct replay_flags *flags);
 
 /* One run. All zeros may be closed. */
@@ -26,13 +28,13 @@ struct run_input {
     simtrack_options *options;
 };
 
-/* Reads a summary, or starts a replay into the stats backend and into `observer`, if that is not NULL. */
-bool run_input_open(struct run_input *input, const char *const *paths, size_t path_count,
-                    const struct replay_flags *flags, const simtrack_backend *observer, void *user,
-                    GError **error);
+/* Reads a summary, or opens a recording. */
+bool run_input_open(struct run_input *input, const char *const *paths, size_t path_count, GError **error);
+/* Starts to replay a recording into the stats backend, and into `observer` if that is not NULL. */
+bool run_input_start(struct run_input *input, const struct replay_flags *flags,
+                     const simtrack_backend *observer, void *user, GError **error);
 /* Plays what is left and prints the recording's warnings. */
 bool run_input_finish(struct run_input *input, GError **error);
 void run_input_close(struct run_input *input);
-bool is_summary_file(const char *path);
 
 #endif

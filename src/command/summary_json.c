@@ -15,6 +15,20 @@ static bool holds(JsonNode *node, GType type)
     return JSON_NODE_HOLDS_VALUE(node) && json_node_get_value_type(node) == type;
 }
 
+/* Some tools write 11 as 11.0. */
+static bool read_whole(JsonNode *node, uint64_t *whole)
+{
+    if (holds(node, G_TYPE_INT64) && json_node_get_int(node) >= 0) {
+        *whole = (uint64_t)json_node_get_int(node);
+        return true;
+    }
+    double real = holds(node, G_TYPE_DOUBLE) ? json_node_get_double(node) : -1;
+    if (real < 0 || real > 0x1p53 || real != floor(real))
+        return false;
+    *whole = (uint64_t)real;
+    return true;
+}
+
 static bool read_list(struct summary *summary, JsonNode *node, GArray **list, const struct schema *schema,
                       GError **error)
 {
@@ -25,7 +39,8 @@ static bool read_list(struct summary *summary, JsonNode *node, GArray **list, co
     if (length)
         *list = g_array_set_size(g_array_sized_new(false, true, (guint)schema->size, length), length);
     for (guint i = 0; i < length; i++) {
-        if (!read_struct(summary, json_array_get_element(array, i), list_item(*list, schema, i), schema, error)) {
+        if (!read_struct(summary, json_array_get_element(array, i), list_item(*list, schema, i), schema,
+                         error)) {
             g_prefix_error(error, "[%u]", i);
             return false;
         }
@@ -36,17 +51,15 @@ static bool read_list(struct summary *summary, JsonNode *node, GArray **list, co
 static bool read_number(JsonNode *node, void *base, const struct field *field, GError **error)
 {
     bool is_null = JSON_NODE_HOLDS_NULL(node);
-    if (is_null && (field->flags & FIELD_IF_COUNTED) && !*(const uint64_t *)base)
-        return true;
+    if (is_null && (field->flags & FIELD_IF_COUNTED))
+        return !*(const uint64_t *)base || fail(error, " is null, though its count is not 0");
     if (field->type == FIELD_REAL) {
         if (!is_null && !holds(node, G_TYPE_DOUBLE) && !holds(node, G_TYPE_INT64))
             return fail(error, " is not a number");
         FIELD_IN(base, field, double) = is_null ? (double)NAN : json_node_get_double(node);
     } else if (is_null && field->type == FIELD_AMOUNT) {
         FIELD_IN(base, field, uint64_t) = NO_AMOUNT;
-    } else if (holds(node, G_TYPE_INT64) && json_node_get_int(node) >= 0) {
-        FIELD_IN(base, field, uint64_t) = (uint64_t)json_node_get_int(node);
-    } else {
+    } else if (!read_whole(node, &FIELD_IN(base, field, uint64_t))) {
         return fail(error, " is not a whole number of 0 or more");
     }
     return true;
@@ -85,7 +98,8 @@ static bool read_struct(struct summary *summary, JsonNode *node, void *base, con
     bool is_tuple = schema->form == FORM_TUPLE;
     if (schema->form == FORM_VALUE)
         return read_field(summary, node, base, schema->fields, error);
-    if (is_tuple && (!JSON_NODE_HOLDS_ARRAY(node) || json_array_get_length(json_node_get_array(node)) != schema->field_count))
+    if (is_tuple && (!JSON_NODE_HOLDS_ARRAY(node) ||
+                     json_array_get_length(json_node_get_array(node)) != schema->field_count))
         return fail(error, " is not a list of %zu numbers", schema->field_count);
     if (!is_tuple && !JSON_NODE_HOLDS_OBJECT(node))
         return fail(error, " is not an object");
@@ -120,7 +134,8 @@ static bool check_brackets(const char *text, size_t size, GError **error)
         if (!depth && !in_text && *c == '}' && c[1 + strspn(c + 1, " \t\r\n")])
             return fail(error, "the summary is damaged: more follows its end, at byte %td", c + 1 - text);
     }
-    return (!depth && !in_text) || fail(error, "the summary is damaged: it is cut short, or its brackets do not match");
+    return (!depth && !in_text) ||
+           fail(error, "the summary is damaged: it is cut short, or its brackets do not match");
 }
 
 static bool check_version(JsonNode *root, GError **error)
@@ -128,12 +143,14 @@ static bool check_version(JsonNode *root, GError **error)
     JsonNode *version = root && JSON_NODE_HOLDS_OBJECT(root)
                             ? json_object_get_member(json_node_get_object(root), "format_version")
                             : NULL;
-    if (!version || !holds(version, G_TYPE_INT64) || json_node_get_int(version) < 1)
-        return fail(error, "this is not a simtrack summary: it has no valid format_version");
-    if (json_node_get_int(version) > SUMMARY_VERSION)
-        return fail(error, "the summary has format version %" G_GINT64_FORMAT
-                           ", which is newer than this simtrack reads (%d); upgrade simtrack",
-                    json_node_get_int(version), SUMMARY_VERSION);
+    uint64_t number = 0;
+    if (!version || !read_whole(version, &number) || !number)
+        return fail(error, "this is not a simtrack summary: it has no format_version that is a whole number");
+    if (number > SUMMARY_VERSION)
+        return fail(error,
+                    "the summary has format version %" G_GUINT64_FORMAT
+                    ", which is newer than this simtrack reads (%d); upgrade simtrack",
+                    number, SUMMARY_VERSION);
     return true;
 }
 

@@ -38,5 +38,29 @@ a_cpu_with_one_bank_blames_that_bank() {
   assert_equal "$(jq -c .deadlock stats.json)" '[]'
 }
 
+a_replay_of_each_model_gives_its_live_summary() {
+  for name in mesh ring cpu; do
+    model $name --perfetto --stats-file live.json --stats-from 50
+    "$TOP_BUILDDIR/simtrack" report trace.pftrace --stats-from 50 --json | cmp - live.json
+  done
+}
+
+diff_ranks_a_faster_memory_above_its_thousands_of_effects() {
+  model mesh --stats-file slow.json
+  model mesh --stats-file fast.json --service 6
+  run 1 "$TOP_BUILDDIR/simtrack" diff slow.json fast.json --limit 3
+  assert_contains stdout 'Metadata: service is 10 in A and 6 in B.'
+  assert_equal "$(awk '/%/ {print $(NF - 1), $NF}' stdout)" 'mesh::node_1_1::memory blame.ticks
+write kinds.lifetime.p99
+read kinds.lifetime.p99'
+}
+
+a_tick_of_a_clock_is_called_a_cycle() {
+  model cpu --instructions 100 --stats
+  assert_contains stdout 'a tick is a cycle at 3GHz.'
+}
+
 run_tests the_mesh_blames_its_hot_spot_wherever_that_is with_a_fast_memory_the_link_to_it_is_to_blame \
-  the_rings_deadlock_is_a_cycle_through_every_station a_cpu_with_one_bank_blames_that_bank
+  the_rings_deadlock_is_a_cycle_through_every_station a_cpu_with_one_bank_blames_that_bank \
+  a_replay_of_each_model_gives_its_live_summary diff_ranks_a_faster_memory_above_its_thousands_of_effects \
+  a_tick_of_a_clock_is_called_a_cycle

@@ -5,7 +5,9 @@
 
 static const struct summary *run_model(const char *model, const char *options)
 {
-    assert_status(RUN("sh", "-c", textf("\"$0\" --stats-file s.json %s", options), build_path(textf("models/%s", model))), 0);
+    assert_status(RUN("sh", "-c", textf("\"$0\" --stats-file s.json %s", options),
+                      build_path(textf("models/%s", model))),
+                  0);
     return load_summary("s.json");
 }
 
@@ -136,7 +138,8 @@ static void exchange(simtrack_tracker *const trackers[2])
         for (int hop = 0; hop < 3; hop++) {
             simtrack_entity *side = sides[hop % 2];
             if (hop && trackers[0] != trackers[1])
-                request = simtrack_object_import(side, "request", 32, simtrack_object_export(sides[(hop + 1) % 2], request));
+                request = simtrack_object_import(side, "request", 32,
+                                                 simtrack_object_export(sides[(hop + 1) % 2], request));
             simtrack_enter(side, request);
             now += 1 + rng_below(&rng, 500);
             simtrack_set_time(trackers[0], now);
@@ -161,7 +164,8 @@ static void merged_processes_give_the_figures_of_one(UNUSED void **state)
     assert_non_null(find_row(west->caveats, "exported"));
 
     const char *simtrack = build_path("simtrack");
-    assert_status(RUN(simtrack, "merge", "west.pftrace", "east.pftrace", "--perfetto-file", "both.pftrace"), 0);
+    assert_status(RUN(simtrack, "merge", "west.pftrace", "east.pftrace", "--perfetto-file", "both.pftrace"),
+                  0);
     assert_status(RUN(simtrack, "diff", "one.json", "both.pftrace"), 0);
     assert_status(RUN(simtrack, "report", "both.pftrace", "-o", "both.json"), 0);
     const struct summary *both = load_summary("both.json");
@@ -194,19 +198,22 @@ static void check_durations(const simtrack_durations *durations, char **cells)
 
 static void check_residence(const struct summary *summary, char **cells)
 {
-    check_durations(&((const struct entity_row *)row_of(summary->entities, cells[0]))->figures.residence, cells + 2);
+    check_durations(&((const struct entity_row *)row_of(summary->entities, cells[0]))->figures.residence,
+                    cells + 2);
 }
 
 static void check_blocks(const struct summary *summary, char **cells)
 {
     const struct entity_row *row = row_of(summary->entities, cells[0]);
-    check_durations(&((const struct activity_row *)row_of(row->blocked, cells[1]))->figures.duration, cells + 2);
+    check_durations(&((const struct activity_row *)row_of(row->blocked, cells[1]))->figures.duration,
+                    cells + 2);
 }
 
 static void check_activities(const struct summary *summary, char **cells)
 {
     const struct lane_row *row = row_of(summary->lanes, cells[0]);
-    check_durations(&((const struct activity_row *)row_of(row->activities, cells[1]))->figures.duration, cells + 2);
+    check_durations(&((const struct activity_row *)row_of(row->activities, cells[1]))->figures.duration,
+                    cells + 2);
 }
 
 static void check_counter(const struct summary *summary, char **cells)
@@ -228,12 +235,13 @@ static void check_counter(const struct summary *summary, char **cells)
 /* For each `owner` and `label`: the count, mean, maximum and two percentiles of the durations. */
 static const char *durations_query(const char *owner, const char *label, const char *condition)
 {
-    return textf("SELECT owner, label, n, avg(dur), max(dur), min(iif(place * 100 >= n * 50, dur, NULL)),"
-                 " min(iif(place * 100 >= n * 99, dur, NULL)) FROM ("
-                 "SELECT *, row_number() OVER (PARTITION BY owner, label ORDER BY dur) AS place,"
-                 " count(*) OVER (PARTITION BY owner, label) AS n FROM ("
-                 "SELECT %s AS owner, %s AS label, dur FROM timeline WHERE dur >= 0 AND %s)) GROUP BY owner, label",
-                 owner, label, condition);
+    return textf(
+        "SELECT owner, label, n, avg(dur), max(dur), min(iif(place * 100 >= n * 50, dur, NULL)),"
+        " min(iif(place * 100 >= n * 99, dur, NULL)) FROM ("
+        "SELECT *, row_number() OVER (PARTITION BY owner, label ORDER BY dur) AS place,"
+        " count(*) OVER (PARTITION BY owner, label) AS n FROM ("
+        "SELECT %s AS owner, %s AS label, dur FROM timeline WHERE dur >= 0 AND %s)) GROUP BY owner, label",
+        owner, label, condition);
 }
 
 static void figures_agree_with_perfettos_sql(UNUSED void **state)
@@ -244,7 +252,8 @@ static void figures_agree_with_perfettos_sql(UNUSED void **state)
         durations_query("replace(path, '::blocked', '')", "name", "path LIKE '%::blocked'"),
         durations_query("path", "name", "path LIKE '%::state'"),
         textf("SELECT path, sum(value * ticks), max(value), min(value), sum((value > 0) * ticks) FROM ("
-              "SELECT path, value, lead(ts, 1, %" PRIu64 ") OVER (PARTITION BY path ORDER BY ts, id) - ts AS ticks"
+              "SELECT path, value, lead(ts, 1, %" PRIu64
+              ") OVER (PARTITION BY path ORDER BY ts, id) - ts AS ticks"
               " FROM samples) GROUP BY path",
               summary->until));
     check_rows(summary, rows[0], 100, check_residence);

@@ -20,6 +20,7 @@ every_input_gives_every_view() {
     done
   done
   "$simtrack" report --json - <trace.pftrace | cmp - live.json
+  gzip -c live.json | gzip -dc | "$simtrack" report - | cmp - live.txt
   "$simtrack" report --html live.json | cmp - live.html
   "$sample" --stats | cmp - live.txt
 }
@@ -62,6 +63,9 @@ a_window_on_a_trace_is_the_live_window() {
   "$simtrack" report trace.pftrace --json --stats-from 45ns --stats-until 150 | cmp - live.json
   run 2 "$simtrack" report live.json --stats-from 45
   assert_contains stderr '--stats-from needs a trace'
+  run 2 "$simtrack" diff live.json live.json --stats-from 45
+  run 0 "$simtrack" diff live.json trace.pftrace --stats-from 45 --stats-until 150
+  run 1 "$simtrack" diff live.json trace.pftrace
 }
 
 # first_line_of_report TEXT FILE...
@@ -89,6 +93,28 @@ an_imperfect_recording_says_so_at_the_top() {
   assert_contains stdout 'Only A is a complete recording'
 }
 
+a_cut_or_damaged_trace_reports_what_precedes_the_fault() {
+  "$TOP_BUILDDIR/models/mesh" --perfetto >/dev/null
+  head -c 2000000 trace.pftrace >cut.pftrace
+  first_line_of_report 'The run is unfinished' cut.pftrace
+  { cat cut.pftrace && printf 'oops' && tail -c +2000005 trace.pftrace; } >damaged.pftrace
+  first_line_of_report 'The recording is damaged' damaged.pftrace
+  assert_contains stdout '%  mesh::node_1_1::memory'
+  run 0 "$simtrack" report damaged.pftrace --html
+  assert_contains stdout '"name":"damaged"'
+}
+
+a_log_of_messages_alone_does_not_pass_for_an_idle_run() {
+  "$TOP_BUILDDIR/models/mesh" --text-file info.log >/dev/null
+  run 0 "$simtrack" report info.log
+  assert_equal "$(head -n 1 stdout | cut -d : -f 1,2)" 'Note: There is nothing to measure'
+}
+
+a_summary_may_have_passed_through_other_tools() {
+  { printf '\357\273\277' && sed 's/"entered":11/&.0/; s/"format_version": 1/&.0/; s/$/\r/' "$version_1"; } >saved.txt
+  "$simtrack" report --json saved.txt | cmp - "$version_1"
+}
+
 the_parts_of_a_run_give_the_whole() {
   "$TOP_BUILDDIR/models/mesh" --stats-file live.json --perfetto-rollover 1M >/dev/null
   [ -f trace.000002.pftrace ]
@@ -112,6 +138,10 @@ a_bad_summary_gets_a_clear_error() {
   refuses 'the summary is damaged: it is cut short'
   sed 's/"entered":11/"entered":-11/' "$version_1" >bad.json
   refuses 'the summary is damaged: .entities[3].entered is not a whole number'
+  sed 's/"entered":11/"entered":11.5/' "$version_1" >bad.json
+  refuses 'the summary is damaged: .entities[3].entered is not a whole number'
+  sed 's/"mean":8.9/"mean":null/' "$version_1" >bad.json
+  refuses 'the summary is damaged: .kinds[0].lifetime.mean is null'
   sed 's/"hops"/"hips"/' "$version_1" >bad.json
   refuses 'the summary is damaged: .slowest[0].hops is missing'
   sed 's/"from": 0/"from" 0/' "$version_1" >bad.json
@@ -156,10 +186,12 @@ names_stay_text() {
 file_names_and_options_do_not_count() {
   "$sample" --perfetto-file a.pftrace --stats-file a.json --stats-slowest 2
   "$sample" --perfetto-file b.pftrace --perfetto-compress --perfetto-full-names --text-file b.log --text-level trace
-  for other in b.pftrace b.log a.json; do
+  for other in b.pftrace b.log; do
     run 0 "$simtrack" diff a.pftrace "$other"
     assert_equal "$(cat stdout)" 'The runs are equal.'
   done
+  run 0 "$simtrack" diff b.pftrace - <a.json
+  assert_equal "$(cat stdout)" 'The figures are equal.'
 }
 
 diff_names_the_first_event_and_ranks_the_changes() {
@@ -188,6 +220,8 @@ a_threshold_makes_a_gate() {
   run 0 "$simtrack" diff a.pftrace b.pftrace --filter 'top::memory$'
   run 2 "$simtrack" diff a.pftrace b.pftrace --figure 'p999'
   assert_contains stderr 'match no figure'
+  run 2 "$simtrack" diff a.pftrace b.pftrace --threshold 5 --stats-from 1s
+  assert_contains stderr 'leaves nothing of either run'
   "$sample" odd --stats-file odd.json
   run 1 "$simtrack" diff "$version_1" odd.json --threshold 1000
   assert_contains stdout 'absent       present'
@@ -212,6 +246,8 @@ END
 
 run_tests every_input_gives_every_view findings_come_first the_tree_sorts_cuts_and_filters \
   a_window_on_a_trace_is_the_live_window an_imperfect_recording_says_so_at_the_top \
+  a_cut_or_damaged_trace_reports_what_precedes_the_fault a_log_of_messages_alone_does_not_pass_for_an_idle_run \
+  a_summary_may_have_passed_through_other_tools \
   the_parts_of_a_run_give_the_whole a_bad_summary_gets_a_clear_error bad_usage_changes_no_file names_stay_text \
   file_names_and_options_do_not_count diff_names_the_first_event_and_ranks_the_changes a_threshold_makes_a_gate \
   the_header_needs_no_library_when_disabled

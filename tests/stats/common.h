@@ -22,7 +22,8 @@ uint64_t blame_of(const struct summary *summary, const char *path);
 /* `tolerance` is relative. */
 #define assert_near(found, expected, tolerance) \
     check_near((double)(found), (double)(expected), tolerance, #found, __FILE__, __LINE__)
-void check_near(double found, double expected, double tolerance, const char *what, const char *file, int line);
+void check_near(double found, double expected, double tolerance, const char *what, const char *file,
+                int line);
 /* Holds the figures to a list of uint64_t, which it sorts. */
 void assert_durations(const simtrack_durations *found, GArray *samples);
 

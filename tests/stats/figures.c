@@ -1,4 +1,5 @@
 /* The figures of entities, lanes, monitors and kinds, from C and in the summary. */
+#include <malloc.h>
 #include <math.h>
 #include <signal.h>
 
@@ -30,7 +31,8 @@ static void an_md1_queue_matches_theory(UNUSED void **state)
     struct rng rng = {7};
     uint64_t now = 0, free_at = 0;
     for (int i = 0; i < 400000; i++) {
-        now += (uint64_t)round(-log((double)(rng_below(&rng, 1 << 30) + 1) / (1 << 30)) * (double)service / load);
+        now += (uint64_t)round(-log((double)(rng_below(&rng, 1 << 30) + 1) / (1 << 30)) * (double)service /
+                               load);
         simtrack_set_time(tracker, now);
         simtrack_object job = simtrack_object_new(queue, "job", 64);
         uint64_t start = MAX(now, free_at);
@@ -136,7 +138,8 @@ static void what_was_not_recorded_has_no_figures(UNUSED void **state)
 {
     simtrack_entity_stats stats;
     simtrack_kind_stats kind;
-    simtrack_tracker *off = open_tracker("--null"), *tracker = open_tracker(TO_JSON "--stats-filter hidden=off");
+    simtrack_tracker *off = open_tracker("--null"),
+                     *tracker = open_tracker(TO_JSON "--stats-filter hidden=off");
     assert_false(simtrack_stats_entity(entity_in(off, "top"), &stats, sizeof stats));
     assert_false(simtrack_stats_entity(entity_in(tracker, "hidden"), &stats, sizeof stats));
     assert_false(simtrack_stats_entity(NULL, &stats, sizeof stats));
@@ -166,7 +169,8 @@ static void unknown_occupancy_is_left_out_and_said(UNUSED void **state)
     const struct entity_row *row = row_of(summary->entities, "queue");
     assert_true(row->figures.ticks == 25 && row->figures.unknown_ticks == 20 && !row->figures.empty_ticks);
     assert_near(row->figures.mean_occupancy, 4, 0);
-    assert_contains(((const struct named_text *)row_of(summary->caveats, "unknown_occupancy"))->text, "queue");
+    assert_contains(((const struct named_text *)row_of(summary->caveats, "unknown_occupancy"))->text,
+                    "queue");
     assert_non_null(find_row(summary->caveats, "filtered"));
 }
 
@@ -195,11 +199,50 @@ static void names_beyond_the_limit_are_pooled_visibly(UNUSED void **state)
     assert_true(pool->is_pool && pool->figures.duration.count == COUNT - 64);
     assert_int_equal(row->figures.ticks, 2 * COUNT);
     row = row_of(summary->lanes, "top::late");
-    assert_int_equal(((const struct activity_row *)row_of(row->activities, "never interned"))->figures.ticks, 7);
+    assert_int_equal(((const struct activity_row *)row_of(row->activities, "never interned"))->figures.ticks,
+                     7);
     assert_int_equal(((const struct entity_row *)row_of(summary->entities, "top"))->blocked->len, 65);
     assert_int_equal(summary->kinds->len, 257);
-    assert_int_equal(((const struct kind_row *)row_of(summary->kinds, "(other)"))->figures.count, COUNT - 256);
+    assert_int_equal(((const struct kind_row *)row_of(summary->kinds, "(other)"))->figures.count,
+                     COUNT - 256);
     assert_non_null(find_row(summary->caveats, "pooled"));
+}
+
+/* A sanitizer keeps a heap of its own, of which mallinfo2 knows nothing. */
+size_t sanitizer_heap_bytes(void) __asm__("__sanitizer_get_current_allocated_bytes") __attribute__((weak));
+
+static size_t heap_bytes(void)
+{
+    struct mallinfo2 heap = mallinfo2();
+    return sanitizer_heap_bytes ? sanitizer_heap_bytes() : heap.uordblks + heap.hblkhd;
+}
+
+static void memory_stops_growing_though_every_name_is_new(UNUSED void **state)
+{
+    enum { WARM_UP = 50000, COUNT = 5 * WARM_UP };
+    size_t at_start = heap_bytes(), when_warm = 0;
+    simtrack_tracker *tracker = open_tracker(TO_JSON);
+    simtrack_entity *top = entity_in(tracker, "top"), *sink = entity_in(tracker, "sink");
+    simtrack_lane *lane = simtrack_lane_new(top, "lane");
+    simtrack_monitor *monitor = simtrack_monitor_new(top, "level", "");
+    struct rng rng = {9};
+    for (unsigned i = 0; i < COUNT; i++) {
+        char name[32];
+        g_snprintf(name, sizeof name, "request %u", i);
+        simtrack_activity activity = simtrack_begin(lane, name);
+        simtrack_object object = simtrack_object_new(top, name, 8);
+        simtrack_enter(top, object);
+        simtrack_block(top, sink, name);
+        simtrack_value(monitor, i);
+        simtrack_set_time(tracker, simtrack_now(tracker) + rng_below(&rng, 100000));
+        simtrack_end(lane, activity);
+        simtrack_object_end(top, object);
+        if (i == WARM_UP)
+            when_warm = heap_bytes();
+    }
+    assert_in_range(when_warm, at_start + 10000, at_start + (8 << 20));
+    assert_in_range(heap_bytes(), 0, when_warm + 16384);
+    close_tracker(tracker);
 }
 
 static void a_monitor_skips_what_is_not_finite_and_bandwidth_covers_its_window(UNUSED void **state)
@@ -249,12 +292,15 @@ static void partitions_on_threads_add_up(UNUSED void **state)
     simtrack_kind_stats odd;
     assert_true(simtrack_stats_kind(tracker, "odd", &odd, sizeof odd));
     assert_true(odd.count == 40000 && odd.lifetime.mean == 5);
-    assert_true(simtrack_stats_kind(simtrack_entity_tracker(entity_in(tracker, "core0")), "odd", &odd, sizeof odd));
+    assert_true(
+        simtrack_stats_kind(simtrack_entity_tracker(entity_in(tracker, "core0")), "odd", &odd, sizeof odd));
     assert_int_equal(odd.count, 10000);
     const struct summary *summary = close_and_load(tracker);
     assert_int_equal(summary->ticks, 90000);
-    assert_int_equal(((const struct kind_row *)row_of(summary->kinds, "even"))->figures.lifetime.total, 160000);
-    assert_near(((const struct entity_row *)row_of(summary->entities, "core3"))->figures.mean_occupancy, 1, 0);
+    assert_int_equal(((const struct kind_row *)row_of(summary->kinds, "even"))->figures.lifetime.total,
+                     160000);
+    assert_near(((const struct entity_row *)row_of(summary->entities, "core3"))->figures.mean_occupancy, 1,
+                0);
 }
 
 static void end_without_close(void *signal_number)
@@ -313,6 +359,7 @@ int main(void)
         TEST(what_was_not_recorded_has_no_figures),
         TEST(unknown_occupancy_is_left_out_and_said),
         TEST(names_beyond_the_limit_are_pooled_visibly),
+        TEST(memory_stops_growing_though_every_name_is_new),
         TEST(a_monitor_skips_what_is_not_finite_and_bandwidth_covers_its_window),
         TEST(partitions_on_threads_add_up),
         TEST(a_run_that_is_killed_or_exits_still_reports),

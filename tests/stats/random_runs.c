@@ -1,4 +1,5 @@
-/* Random runs, with windows, pauses, filters and partitions, against a reference that steps through every tick. */
+/* Random runs, with windows, pauses, filters and partitions, against a reference that steps through every
+ * tick. */
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -6,7 +7,16 @@
 #include "stats/common.h"
 #include "stats/histogram.h"
 
-enum { UNITS = 8, OBJECTS = 12, OPENINGS = 3, NAMES = 3, STEPS = 1500, CAPACITY = 3, NO_TARGET = UNITS, SLOWEST = 5 };
+enum {
+    UNITS = 8,
+    OBJECTS = 12,
+    OPENINGS = 3,
+    NAMES = 3,
+    STEPS = 1500,
+    CAPACITY = 3,
+    NO_TARGET = UNITS,
+    SLOWEST = 5
+};
 enum feature { WINDOW = 1, PAUSES = 2, FILTERS = 4, PARTITION = 8 };
 
 static const char *const names[NAMES] = {"fetch", "decode", "retire"};
@@ -191,7 +201,8 @@ static void step_object(struct world *world, unsigned object)
     if (!world->objects[object].handle) {
         world->objects[object].made = world->now;
         world->objects[object].bytes = rng_below(&world->rng, 100);
-        world->objects[object].handle = simtrack_object_new(world->top, "packet", world->objects[object].bytes);
+        world->objects[object].handle =
+            simtrack_object_new(world->top, "packet", world->objects[object].bytes);
         return;
     }
     if (!rng_one_in(&world->rng, 5)) {
@@ -258,7 +269,8 @@ static void toggle_filter(struct world *world, struct unit *unit)
     unit->is_hidden = !unit->is_hidden;
     const char *filter = textf("unit%td=%s", unit - world->units, unit->is_hidden ? "off" : "trace");
     for (int i = 0; i < 4; i++)
-        assert_true(simtrack_filter(i & 1 ? world->partition : world->tracker, i & 2 ? "stats" : "perfetto", filter, NULL));
+        assert_true(simtrack_filter(i & 1 ? world->partition : world->tracker, i & 2 ? "stats" : "perfetto",
+                                    filter, NULL));
     cut(world, unit);
 }
 
@@ -303,8 +315,9 @@ static void play(struct world *world, unsigned seed, bool writes_trace)
         world->from = rng_below(&world->rng, 600);
         world->until = world->from + 1 + rng_below(&world->rng, 2500);
     }
-    world->tracker = open_tracker(textf("--stats-file s.json --stats-slowest %d --null-level trace %s %s", SLOWEST,
-                                        window_for(world, "stats"), writes_trace ? window_for(world, "perfetto") : ""));
+    world->tracker =
+        open_tracker(textf("--stats-file s.json --stats-slowest %d --null-level trace %s %s", SLOWEST,
+                           window_for(world, "stats"), writes_trace ? window_for(world, "perfetto") : ""));
     world->top = simtrack_entity_new(simtrack_root(world->tracker), "top");
     for (unsigned i = 0; i < UNITS; i++) {
         simtrack_entity *entity = simtrack_entity_at(simtrack_root(world->tracker), path_of(i));
@@ -359,7 +372,8 @@ static void check_entity(struct unit *unit, const struct entity_row *row)
     }
 }
 
-static void check_lane_and_monitor(struct unit *unit, const struct lane_row *lane, const struct monitor_row *monitor)
+static void check_lane_and_monitor(struct unit *unit, const struct lane_row *lane,
+                                   const struct monitor_row *monitor)
 {
     for (unsigned name = 0; name < NAMES; name++) {
         const struct activity_row *row = find_row(lane->activities, names[name]);
@@ -435,8 +449,8 @@ static void a_replay_gives_the_live_summary(UNUSED void **state)
         printf("seed %u\r", seed);
         play(&world, seed, true);
         world_clear(&world);
-        assert_status(RUN(build_path("simtrack"), "report", "trace.pftrace", "--stats-slowest", textf("%d", SLOWEST),
-                          "-o", "replayed.json"),
+        assert_status(RUN(build_path("simtrack"), "report", "trace.pftrace", "--stats-slowest",
+                          textf("%d", SLOWEST), "-o", "replayed.json"),
                       0);
         assert_status(RUN("diff", "s.json", "replayed.json"), 0);
     }
@@ -444,6 +458,7 @@ static void a_replay_gives_the_live_summary(UNUSED void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {TEST(figures_equal_the_reference), TEST(a_replay_gives_the_live_summary)};
+    const struct CMUnitTest tests[] = {TEST(figures_equal_the_reference),
+                                       TEST(a_replay_gives_the_live_summary)};
     return RUN_TESTS(tests);
 }

@@ -33,7 +33,8 @@ static void add_odd(simtrack_tracker *tracker, simtrack_entity *top)
 
 static void run(simtrack_tracker *tracker, simtrack_entity *top, bool is_late)
 {
-    simtrack_entity *source = simtrack_entity_at(top, "source"), *queue = simtrack_entity_at(top, "memory::queue");
+    simtrack_entity *source = simtrack_entity_at(top, "source"),
+                    *queue = simtrack_entity_at(top, "memory::queue");
     simtrack_entity *bank = simtrack_entity_at(top, "memory::bank");
     simtrack_lane *lane = simtrack_lane_new(bank, "commands");
     simtrack_monitor *power = simtrack_monitor_new(bank, "power", "mW");
