@@ -142,8 +142,7 @@ void cuts_apply_requests(simtrack_tracker *partition)
 void cut_node(struct node *node, struct sink *sink, simtrack_level level)
 {
     bool starting = level == SIMTRACK_LEVEL_TRACE;
-    simtrack_cut cut = {
-        .reason = SIMTRACK_CUT_FILTER, .node = &node->info, .data = sink_word(sink, &node->words)};
+    simtrack_cut cut = {.reason = SIMTRACK_CUT_FILTER, .node = &node->info, .data = SINK_WORD(sink, node)};
     sink_lock(sink);
     sink_declare(sink, node);
     mark(sink, cut, starting ? SIMTRACK_CUT_STARTING : SIMTRACK_CUT_STOPPING);

@@ -10,10 +10,10 @@ bool node_usable(struct node *node, simtrack_node_kind kind)
 {
     if (!node || !partition_ready(node->partition))
         return false;
-    if (G_UNLIKELY(node->info.kind != kind))
+    if (UNLIKELY(node->info.kind != kind))
         mistake(node->partition, node, "it is %s, but was given as %s", kind_names[node->info.kind],
                 kind_names[kind]);
-    else if (G_UNLIKELY(node->is_destroyed))
+    else if (UNLIKELY(node->is_destroyed))
         mistake(node->partition, node, "it is used after it was destroyed");
     else
         return true;

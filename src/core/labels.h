@@ -7,6 +7,8 @@
 #include <simtrack/backend.h>
 #include <stdatomic.h>
 
+#include "core/hints.h"
+
 #define RECENT_LABEL_COUNT 128
 
 struct node;
@@ -41,12 +43,12 @@ const simtrack_label *label_copy(const simtrack_label *label);
 
 static inline const simtrack_label *label_keep(const simtrack_label *label)
 {
-    return G_LIKELY(label->id) ? label : label_copy(label);
+    return LIKELY(label->id) ? label : label_copy(label);
 }
 
 static inline void label_drop(const simtrack_label *label)
 {
-    if (G_UNLIKELY(label && !label->id))
+    if (UNLIKELY(label && !label->id))
         g_free((gpointer)label);
 }
 

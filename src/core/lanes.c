@@ -4,8 +4,6 @@
 #include "core/objects.h"
 
 #define NEXT_GENERATION (UINT64_C(1) << 32)
-/* In every handle, so that none is 0. */
-#define HANDLE_MARK (UINT64_C(1) << 31)
 
 static guint slot_count(const struct node *lane)
 {
@@ -20,7 +18,7 @@ static struct slot *slot_at(struct node *lane, guint number)
 /* Each lane counts from elsewhere, so an activity given to the wrong lane is caught. */
 static simtrack_activity first_handle(const struct node *lane, uint32_t number)
 {
-    return (uint64_t)(lane->info.id * 0x9e3779b1U) << 32 | HANDLE_MARK | number;
+    return (uint64_t)(lane->info.id * 0x9e3779b1U) << 32 | number;
 }
 
 void lane_init(struct node *lane)
@@ -43,7 +41,7 @@ static struct slot *take_slot(struct node *lane)
 {
     struct lane_state *state = &lane->lane;
     struct slot *slot = state->free_slots;
-    if (!state->first.is_open)
+    if (!slot_is_open(&state->first))
         return &state->first;
     if (!slot)
         return lane_add_slot(lane);
@@ -56,9 +54,7 @@ static inline simtrack_activity occupy(struct slot *slot, const simtrack_label *
 {
     slot->slice.name = name;
     slot->slice.begin = now;
-    slot->is_open = true;
-    slot->is_plain = is_plain;
-    return slot->handle += NEXT_GENERATION;
+    return slot->handle += NEXT_GENERATION + SLOT_OPEN + (is_plain ? 0 : SLOT_OWNS_MEMORY);
 }
 
 simtrack_activity lane_begin(struct node *lane, const simtrack_label *name,
@@ -69,7 +65,7 @@ simtrack_activity lane_begin(struct node *lane, const simtrack_label *name,
     occupy(slot, label_keep(name), lane->partition->now, name->id && !annotations);
     struct sink *sink;
     FOR_EACH_SINK (sink, lane->partition, node_sinks(lane))
-        SINK_EVENT(sink, begin, lane, &slot->slice, sink_word(sink, &slot->words));
+        SINK_EVENT(sink, begin, lane, &slot->slice, SINK_WORD(sink, slot));
     return slot->handle;
 }
 
@@ -78,7 +74,7 @@ static void tell_of_end(struct sink *sink, struct node *lane, struct slot *slot,
 {
     simtrack_slice slice = slot->slice;
     slice.annotations = annotations;
-    SINK_EVENT(sink, end, lane, &slice, sink_word(sink, &slot->words));
+    SINK_EVENT(sink, end, lane, &slice, SINK_WORD(sink, slot));
 }
 
 static void vacate(struct node *lane, struct slot *slot, uint64_t sinks,
@@ -87,12 +83,12 @@ static void vacate(struct node *lane, struct slot *slot, uint64_t sinks,
     struct sink *sink;
     FOR_EACH_SINK (sink, lane->partition, sinks)
         tell_of_end(sink, lane, slot, annotations);
-    if (!slot->is_plain) {
+    if (slot->handle & SLOT_OWNS_MEMORY) {
         label_drop(slot->slice.name);
         g_free((gpointer)slot->slice.annotations);
         slot->slice.annotations = NULL;
     }
-    slot->is_open = slot->is_plain = false;
+    slot->handle &= ~(SLOT_OPEN | SLOT_OWNS_MEMORY);
     if (slot->slice.slot) {
         slot->next_free = lane->lane.free_slots;
         lane->lane.free_slots = slot;
@@ -101,15 +97,15 @@ static void vacate(struct node *lane, struct slot *slot, uint64_t sinks,
 
 static struct slot *find_open(struct node *lane, simtrack_activity activity)
 {
-    guint number = (guint)(activity & (HANDLE_MARK - 1));
+    guint number = (guint)(activity & (SLOT_OWNS_MEMORY - 1));
     struct slot *slot = number < slot_count(lane) ? slot_at(lane, number) : NULL;
-    return slot && slot->is_open && slot->handle == activity ? slot : NULL;
+    return slot && slot_is_open(slot) && slot->handle == activity ? slot : NULL;
 }
 
 void lane_clear(struct node *lane, bool silently)
 {
     for (guint i = 0; i < slot_count(lane); i++)
-        if (slot_at(lane, i)->is_open)
+        if (slot_is_open(slot_at(lane, i)))
             vacate(lane, slot_at(lane, i), silently ? 0 : node_sinks(lane), NULL);
 }
 
@@ -124,9 +120,9 @@ void lane_restate(struct node *lane, struct sink *sink, enum restatement restate
 {
     for (guint i = 0; i < slot_count(lane); i++) {
         struct slot *slot = slot_at(lane, i);
-        if (slot->is_open && restatement == RESTATE_STARTS)
-            SINK_EVENT(sink, begin, lane, &slot->slice, sink_word(sink, &slot->words));
-        else if (slot->is_open)
+        if (slot_is_open(slot) && restatement == RESTATE_STARTS)
+            SINK_EVENT(sink, begin, lane, &slot->slice, SINK_WORD(sink, slot));
+        else if (slot_is_open(slot))
             tell_of_end(sink, lane, slot, NULL);
     }
 }
@@ -135,7 +131,7 @@ uint64_t lane_open_count(struct node *lane)
 {
     uint64_t count = 0;
     for (guint i = 0; i < slot_count(lane); i++)
-        count += slot_at(lane, i)->is_open;
+        count += slot_is_open(slot_at(lane, i));
     return count;
 }
 
@@ -164,12 +160,12 @@ const simtrack_annotations *lane_annotate(struct node *lane, const simtrack_deta
 
 static inline bool is_fast_lane(const struct node *lane)
 {
-    return lane && lane->fast_kind == FAST_KIND(SIMTRACK_NODE_LANE);
+    return LIKELY(lane && lane->fast_kind == FAST_KIND(SIMTRACK_NODE_LANE));
 }
 
 static inline bool begins_quickly(const struct node *lane)
 {
-    return is_fast_lane(lane) && !lane->lane.first.is_open && lane->partition->fast.begin;
+    return LIKELY(is_fast_lane(lane) && !slot_is_open(&lane->lane.first) && lane->partition->fast.begin);
 }
 
 static inline simtrack_activity begin_quickly(struct node *lane, const simtrack_label *name)
@@ -177,12 +173,12 @@ static inline simtrack_activity begin_quickly(struct node *lane, const simtrack_
     const simtrack_tracker *partition = lane->partition;
     struct slot *slot = &lane->lane.first;
     simtrack_activity activity = occupy(slot, name, partition->now, true);
-    partition->fast.begin(partition->fast.stream, &lane->info, &lane->words.first, partition->now,
-                          &slot->slice, &slot->words.first);
+    partition->fast.begin(partition->fast.stream, &lane->info, &lane->word, partition->now, &slot->slice,
+                          &slot->word);
     return activity;
 }
 
-static __attribute__((noinline)) simtrack_activity begin_named_slowly(struct node *lane, simtrack_name name)
+NEVER_INLINE simtrack_activity begin_named_slowly(struct node *lane, simtrack_name name)
 {
     const simtrack_label *label = node_accepts(lane, SIMTRACK_NODE_LANE) ? label_for_name(lane, name) : NULL;
     return label ? lane_begin(lane, label, NULL) : 0;
@@ -191,7 +187,7 @@ static __attribute__((noinline)) simtrack_activity begin_named_slowly(struct nod
 simtrack_activity(simtrack_begin_named)(simtrack_lane *lane, simtrack_name name)
 {
     struct node *node = (struct node *)lane;
-    if (G_UNLIKELY(!begins_quickly(node) || name - 1 >= node->partition->labels.count))
+    if (UNLIKELY(!begins_quickly(node) || name - 1 >= node->partition->labels.count))
         return begin_named_slowly(node, name);
     return begin_quickly(node, node->partition->labels.by_index[name - 1]);
 }
@@ -238,16 +234,16 @@ void(simtrack_end_with)(simtrack_lane *lane, simtrack_activity activity, const s
 void(simtrack_end)(simtrack_lane *lane, simtrack_activity activity)
 {
     struct node *node = (struct node *)lane;
-    if (G_UNLIKELY(!is_fast_lane(node) || !node->lane.first.is_plain || node->lane.first.handle != activity ||
-                   !node->partition->fast.end)) {
+    if (UNLIKELY(!is_fast_lane(node) || (uint32_t)activity != SLOT_OPEN ||
+                 node->lane.first.handle != activity || !node->partition->fast.end)) {
         (simtrack_end_with)(lane, activity, NULL, 0);
         return;
     }
     const simtrack_tracker *partition = node->partition;
     struct slot *slot = &node->lane.first;
-    slot->is_open = slot->is_plain = false;
-    partition->fast.end(partition->fast.stream, &node->info, &node->words.first, partition->now, &slot->slice,
-                        &slot->words.first);
+    slot->handle = activity - SLOT_OPEN;
+    partition->fast.end(partition->fast.stream, &node->info, &node->word, partition->now, &slot->slice,
+                        &slot->word);
 }
 
 void(simtrack_state)(simtrack_lane *lane, const char *name)

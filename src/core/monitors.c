@@ -31,7 +31,7 @@ void monitor_restate(struct node *monitor, struct sink *sink)
         monitor_tell(monitor, sink, state->value, state->window ? now - now % state->window : now);
 }
 
-static __attribute__((noinline)) void set_slowly(struct node *monitor, double value)
+NEVER_INLINE void set_slowly(struct node *monitor, double value)
 {
     if (node_accepts(monitor, SIMTRACK_NODE_MONITOR))
         monitor_set(monitor, value, monitor->partition->now);
@@ -40,15 +40,15 @@ static __attribute__((noinline)) void set_slowly(struct node *monitor, double va
 void(simtrack_value)(simtrack_monitor *monitor, double value)
 {
     struct node *node = (struct node *)monitor;
-    if (G_UNLIKELY(!node || node->fast_kind != FAST_KIND(SIMTRACK_NODE_MONITOR) ||
-                   !node->partition->fast.value)) {
+    if (UNLIKELY(!node || node->fast_kind != FAST_KIND(SIMTRACK_NODE_MONITOR) ||
+                 !node->partition->fast.value)) {
         set_slowly(node, value);
         return;
     }
     const simtrack_tracker *partition = node->partition;
     node->monitor.value = value;
     node->has_level = true;
-    partition->fast.value(partition->fast.stream, &node->info, &node->words.first, partition->now, value,
+    partition->fast.value(partition->fast.stream, &node->info, &node->word, partition->now, value,
                           partition->now);
 }
 

@@ -10,21 +10,29 @@ struct stay {
     struct object *object; /* NULL while free */
     struct node *entity;
     struct stay *next; /* of the same object, or the next free slot */
-    struct backend_words words;
+    simtrack_data word, *other_words;
 };
 
 /* A slot of a lane, and the activity that is in it. */
 struct slot {
+    simtrack_data word;
+    simtrack_activity handle; /* the latest: a generation, the two bits below, and the slot's number */
     simtrack_slice slice;
-    simtrack_activity handle; /* the latest, with the slot's number in its low half */
-    bool is_open;
-    bool is_plain; /* open, and owns no memory */
-    struct backend_words words;
+    simtrack_data *other_words;
     union {
         struct slot *next_free;
         uint64_t busy_until; /* in a slot for spans and instants */
     };
 };
+
+/* The first is in every handle that a model gets, so that none is 0. */
+#define SLOT_OPEN (UINT64_C(1) << 31)
+#define SLOT_OWNS_MEMORY (UINT64_C(1) << 30)
+
+static inline bool slot_is_open(const struct slot *slot)
+{
+    return slot->handle & SLOT_OPEN;
+}
 
 struct entity_state {
     uint64_t occupancy;
@@ -62,12 +70,13 @@ struct node {
     bool missed_events; /* so an exit or end with no known start is not the model's mistake */
     bool is_destroyed;
     simtrack_tracker *partition;
-    struct backend_words words;
+    simtrack_data word;
     union {
         struct entity_state entity;
         struct lane_state lane;
         struct monitor_state monitor;
     };
+    simtrack_data *other_words;
     uint64_t traced_by; /* a bit per sink */
     simtrack_node info;
     uint8_t *levels; /* by sink */
@@ -93,8 +102,7 @@ static inline struct node *node_parent(const struct node *node)
 
 /* Calls a backend function that takes (stream, node, data, tick, ...). */
 #define SINK_EVENT(sink, function, node, ...) \
-    SINK_CALL(sink, function, &(node)->info, sink_word(sink, &(node)->words), (node)->partition->now, \
-              __VA_ARGS__)
+    SINK_CALL(sink, function, &(node)->info, SINK_WORD(sink, node), (node)->partition->now, __VA_ARGS__)
 
 /* The sinks that take this node's events now. */
 static inline uint64_t node_sinks(const struct node *node)
@@ -134,7 +142,7 @@ static inline bool node_accepts(struct node *node, simtrack_node_kind kind)
 {
     if (!node || !node->gate.events)
         return false;
-    if (G_LIKELY(node->keeps_state && node->info.kind == kind && !node->partition->interrupted))
+    if (LIKELY(node->keeps_state && node->info.kind == kind && !node->partition->interrupted))
         return true;
     return node_accepts_slowly(node, kind);
 }
@@ -151,7 +159,7 @@ static inline bool sink_knows(const struct sink *sink, const struct node *node)
 
 static inline void sink_declare(struct sink *sink, struct node *node)
 {
-    if (G_UNLIKELY(!sink_knows(sink, node)))
+    if (UNLIKELY(!sink_knows(sink, node)))
         sink_declare_anew(sink, node);
 }
 

@@ -32,7 +32,7 @@ void object_table_free(struct object_table *table)
         for (struct object *object = table->blocks[i]; object < table->blocks[i] + BLOCK_SIZE; object++) {
             if (object->generation % 2)
                 clear(object);
-            g_free(object->words.rest);
+            g_free(object->other_words);
         }
         g_free(table->blocks[i]);
     }
@@ -62,7 +62,7 @@ static void next_generation(struct object *object)
 struct object *object_allocate(simtrack_tracker *partition)
 {
     G_STATIC_ASSERT(BLOCK_SIZE == BATCH_SIZE);
-    if (G_UNLIKELY(!partition->free_objects)) {
+    if (UNLIKELY(!partition->free_objects)) {
         struct run *run = partition->run;
         GPtrArray *spare = run->objects->spare_batches;
         g_rec_mutex_lock(&run->lock);
@@ -99,7 +99,7 @@ void object_recycle(simtrack_tracker *partition, struct object *object)
     next_generation(object);
     object->next_free = partition->free_objects;
     partition->free_objects = object;
-    if (G_UNLIKELY(++partition->free_object_count == 3 * BATCH_SIZE))
+    if (UNLIKELY(++partition->free_object_count == 3 * BATCH_SIZE))
         give_back_batch(partition);
 }
 

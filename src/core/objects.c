@@ -41,7 +41,7 @@ struct object *object_acquire(struct node *node, simtrack_object handle, const c
         take_lock(object);
         move_home(partition, object);
     }
-    if (G_LIKELY(object && (object->life == OBJECT_LIVE || !verb)))
+    if (LIKELY(object && (object->life == OBJECT_LIVE || !verb)))
         return object;
     if (object)
         object_release(partition, object);
@@ -54,7 +54,7 @@ void object_let_go(simtrack_tracker *partition, struct object *object)
 {
     struct sink *sink;
     FOR_EACH_SINK (sink, partition, object->ever_known_to) {
-        simtrack_data *data = sink_word(sink, &object->words);
+        simtrack_data *data = SINK_WORD(sink, object);
         if (data->word)
             SINK_CALL(sink, object_release, &object->info, data);
         data->word = 0;
@@ -77,7 +77,7 @@ static void announce(struct sink *sink, struct object *object, const simtrack_or
     sink_declare(sink, node_of(object->info.creator));
     object->known_to |= sink->bit;
     object->ever_known_to |= sink->bit;
-    SINK_CALL(sink, object, &object->info, sink_word(sink, &object->words), sink->partition->now, origin);
+    SINK_CALL(sink, object, &object->info, SINK_WORD(sink, object), sink->partition->now, origin);
 }
 
 void sink_introduce_anew(struct sink *sink, struct object *object)
@@ -95,7 +95,7 @@ void sink_introduce_anew(struct sink *sink, struct object *object)
 static struct object *object_start(struct node *creator, simtrack_tracker *partition)
 {
     struct object *object = object_allocate(partition);
-    if (G_UNLIKELY(!object)) {
+    if (UNLIKELY(!object)) {
         mistake(partition, creator, "more than 67 million objects are live; are they ever ended?");
         return NULL;
     }
@@ -239,8 +239,8 @@ void(simtrack_object_arg)(simtrack_entity *entity, simtrack_object object, simtr
     }
     if (set_arg(found, &arg))
         FOR_EACH_SINK (sink, partition, followers(partition, found))
-            SINK_CALL(sink, object_arg, &found->info, sink_word(sink, &found->words), partition->now,
-                      &node->info, &arg);
+            SINK_CALL(sink, object_arg, &found->info, SINK_WORD(sink, found), partition->now, &node->info,
+                      &arg);
     else
         mistake(partition, node, "an object has more than %d arguments", SIMTRACK_MAX_ARGS);
     object_release(partition, found);
@@ -259,8 +259,8 @@ void object_end_now(struct node *entity, struct object *object)
     FOR_EACH_SINK (sink, partition, followers(partition, object) | node_sinks(entity)) {
         sink_introduce(sink, object);
         sink_declare(sink, entity);
-        SINK_CALL(sink, object_end, &object->info, sink_word(sink, &object->words), partition->now,
-                  &entity->info, object->outcome, object->export_token);
+        SINK_CALL(sink, object_end, &object->info, SINK_WORD(sink, object), partition->now, &entity->info,
+                  object->outcome, object->export_token);
     }
 }
 
@@ -274,7 +274,7 @@ void object_finish(struct node *entity, simtrack_object handle, simtrack_outcome
     simtrack_tracker *partition = entity->partition;
     object->outcome = outcome;
     object->export_token = token;
-    if (G_UNLIKELY(object->scheduled_in == partition && object->scheduled_until > partition->now)) {
+    if (UNLIKELY(object->scheduled_in == partition && object->scheduled_until > partition->now)) {
         object->life = OBJECT_ENDING;
         timer_add(partition, (struct timer){.tick = object->scheduled_until,
                                             .kind = TIMER_OBJECT_END,

@@ -20,7 +20,7 @@ struct object {
     uint64_t known_to, ever_known_to; /* a bit per sink */
     uint64_t era;                     /* its home's, when `known_to` was last checked */
     simtrack_origin last_use;
-    struct backend_words words;
+    simtrack_data word, *other_words;
     simtrack_object_info info;
 
     simtrack_tracker *scheduled_in;
@@ -77,7 +77,7 @@ void sink_introduce_anew(struct sink *sink, struct object *object);
 /* Makes sure that the sink has been told of the object since its last cut. */
 static inline void sink_introduce(struct sink *sink, struct object *object)
 {
-    if (G_UNLIKELY(!(object->known_to & sink->bit) || object->era != sink->partition->era))
+    if (UNLIKELY(!(object->known_to & sink->bit) || object->era != sink->partition->era))
         sink_introduce_anew(sink, object);
 }
 

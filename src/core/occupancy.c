@@ -20,7 +20,7 @@ static void emit_occupancy(struct node *entity, int64_t change)
 
 static bool has_room(struct node *entity, uint64_t amount)
 {
-    if (G_LIKELY(amount <= MAX_OCCUPANCY - entity->entity.occupancy))
+    if (LIKELY(amount <= MAX_OCCUPANCY - entity->entity.occupancy))
         return true;
     mistake(entity->partition, entity, "an enter of %" PRIu64 " takes the occupancy past 2^63", amount);
     return false;
@@ -65,7 +65,7 @@ static struct stay *take_slot(struct node *entity)
 {
     struct entity_state *state = &entity->entity;
     struct stay *stay = state->free_stays;
-    if (G_LIKELY(stay)) {
+    if (LIKELY(stay)) {
         state->free_stays = stay->next;
         return stay;
     }
@@ -81,8 +81,8 @@ static struct stay *take_slot(struct node *entity)
 static inline void tell_of_stay(struct sink *sink, struct stay *stay, bool entering, uint64_t occupancy)
 {
     sink_introduce(sink, stay->object);
-    stay->info.object_data = sink_word(sink, &stay->object->words);
-    stay->info.slot_data = sink_word(sink, &stay->words);
+    stay->info.object_data = SINK_WORD(sink, stay->object);
+    stay->info.slot_data = SINK_WORD(sink, stay);
     if (entering)
         SINK_EVENT(sink, enter, stay->entity, &stay->info, occupancy);
     else
@@ -97,7 +97,7 @@ static uint64_t share_of(const struct node *entity, const struct object *object)
 static void entity_enter(struct node *entity, struct object *object)
 {
     struct entity_state *state = &entity->entity;
-    if (G_UNLIKELY(find_stay(entity, object))) {
+    if (UNLIKELY(find_stay(entity, object))) {
         mistake(entity->partition, entity, "%s %" PRIu64 " enters, but is inside already",
                 object->info.kind->text, object->info.id);
         return;
@@ -160,7 +160,7 @@ static void exit_unseen(struct node *entity, const struct object *object)
 static void entity_exit(struct node *entity, struct object *object)
 {
     struct stay *stay = object ? find_stay(entity, object) : NULL;
-    if (G_LIKELY(stay))
+    if (LIKELY(stay))
         stay_end(stay);
     else if (entity->missed_events)
         exit_unseen(entity, object);
@@ -244,32 +244,32 @@ static void pass(struct node *entity, simtrack_object handle, bool entering)
 
 static inline bool counts_quickly(const struct node *entity, simtrack_object object)
 {
-    return entity && !object && entity->fast_kind == FAST_KIND(SIMTRACK_NODE_ENTITY) &&
-           entity->partition->fast.occupancy;
+    return LIKELY(entity && !object && entity->fast_kind == FAST_KIND(SIMTRACK_NODE_ENTITY) &&
+                  entity->partition->fast.occupancy);
 }
 
 void(simtrack_enter)(simtrack_entity *entity, simtrack_object object)
 {
     struct node *node = (struct node *)entity;
-    if (G_UNLIKELY(!counts_quickly(node, object) || node->entity.occupancy == MAX_OCCUPANCY)) {
+    if (UNLIKELY(!counts_quickly(node, object) || node->entity.occupancy == MAX_OCCUPANCY)) {
         pass(node, object, true);
         return;
     }
     const simtrack_tracker *partition = node->partition;
     node->has_level = true;
-    partition->fast.occupancy(partition->fast.stream, &node->info, &node->words.first, partition->now,
+    partition->fast.occupancy(partition->fast.stream, &node->info, &node->word, partition->now,
                               ++node->entity.occupancy, 1);
 }
 
 void(simtrack_exit)(simtrack_entity *entity, simtrack_object object)
 {
     struct node *node = (struct node *)entity;
-    if (G_UNLIKELY(!counts_quickly(node, object) || node->entity.occupancy == node->entity.held)) {
+    if (UNLIKELY(!counts_quickly(node, object) || node->entity.occupancy == node->entity.held)) {
         pass(node, object, false);
         return;
     }
     const simtrack_tracker *partition = node->partition;
-    partition->fast.occupancy(partition->fast.stream, &node->info, &node->words.first, partition->now,
+    partition->fast.occupancy(partition->fast.stream, &node->info, &node->word, partition->now,
                               --node->entity.occupancy, -1);
 }
 

@@ -4,8 +4,6 @@
 #include "core/errors.h"
 #include "core/objects.h"
 
-#define CACHE_LINE 64
-
 static void request_cut(const simtrack_partition_info *info, bool urgent)
 {
     const struct sink *sink = (const struct sink *)info;

@@ -50,7 +50,7 @@ static void send(const struct span *span, struct sink *sink, uint64_t earliest)
     if (is_point ? slice.begin != span->end || slice.begin >= limit : slice.begin >= end)
         return;
     sink_declare(sink, span->lane);
-    SINK_EVENT(sink, span, span->lane, &slice, sink_word(sink, &span->slot->words), end);
+    SINK_EVENT(sink, span, span->lane, &slice, SINK_WORD(sink, span->slot), end);
 }
 
 void lane_span(struct node *lane, simtrack_slice slice, uint64_t end)
@@ -92,7 +92,7 @@ void lane_instant(struct node *lane, const simtrack_label *name, const simtrack_
     simtrack_slice slice = {name, annotations, now, slot->slice.slot, false};
     struct sink *sink;
     FOR_EACH_SINK (sink, lane->partition, node_sinks(lane))
-        SINK_EVENT(sink, instant, lane, &slice, sink_word(sink, &slot->words));
+        SINK_EVENT(sink, instant, lane, &slice, SINK_WORD(sink, slot));
 }
 
 void(simtrack_span_with)(simtrack_lane *lane, const char *name, uint64_t begin, uint64_t end,

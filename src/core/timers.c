@@ -162,7 +162,7 @@ void simtrack_set_time(simtrack_tracker *tracker, uint64_t ticks)
 {
     if (!tracker)
         return;
-    if (G_LIKELY(ticks >= tracker->now && ticks < tracker->next_due))
+    if (LIKELY(ticks >= tracker->now && ticks < tracker->next_due))
         tracker->now = ticks;
     else if (tracker->run->is_forked_copy)
         tracker->now = MAX(ticks, tracker->now);

@@ -11,12 +11,6 @@ struct node;
 struct object;
 struct run;
 
-/* One word per backend. Most runs trace into one, so the rest are made on demand. */
-struct backend_words {
-    simtrack_data first;
-    simtrack_data *rest;
-};
-
 struct backend {
     simtrack_host host;
     const simtrack_backend *ops;
@@ -125,24 +119,27 @@ struct run {
 
 static inline void sink_lock(const struct sink *sink)
 {
-    if (G_UNLIKELY(sink->lock))
+    if (UNLIKELY(sink->lock))
         g_rec_mutex_lock(sink->lock);
 }
 
 static inline void sink_unlock(const struct sink *sink)
 {
-    if (G_UNLIKELY(sink->lock))
+    if (UNLIKELY(sink->lock))
         g_rec_mutex_unlock(sink->lock);
 }
 
-static inline simtrack_data *sink_word(const struct sink *sink, struct backend_words *words)
+static inline simtrack_data *sink_other_word(const struct sink *sink, simtrack_data **words)
 {
-    if (G_LIKELY(!sink->index))
-        return &words->first;
-    if (!words->rest)
-        words->rest = g_new0(simtrack_data, sink->partition->run->backend_count - 1);
-    return &words->rest[sink->index - 1];
+    if (UNLIKELY(!*words))
+        *words = g_new0(simtrack_data, sink->partition->run->backend_count - 1);
+    return &(*words)[sink->index - 1];
 }
+
+/* A node, slot or object has a word for each backend. Most runs trace into one, so the first is `word`, and
+ * `other_words` are made on demand. */
+#define SINK_WORD(sink, owner) \
+    (LIKELY(!(sink)->index) ? &(owner)->word : sink_other_word(sink, &(owner)->other_words))
 
 static inline uint64_t all_sinks(const struct run *run)
 {
@@ -173,7 +170,7 @@ void partition_free(simtrack_tracker *partition);
 /* Whether calls on this tracker do anything. */
 static inline bool partition_ready(simtrack_tracker *partition)
 {
-    return partition && (G_LIKELY(!partition->interrupted) || partition_settle(partition));
+    return partition && (LIKELY(!partition->interrupted) || partition_settle(partition));
 }
 
 /* mistakes.c. `node` may be NULL. */

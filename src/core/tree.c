@@ -4,7 +4,6 @@
 #include "core/events.h"
 #include "core/paths.h"
 
-#define CACHE_LINE 64
 #define NODE_STRIDE ((sizeof(struct node) + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE)
 #define NODES_PER_BLOCK 64
 
@@ -34,16 +33,16 @@ struct tree *tree_new(void)
 
 static void free_stay(gpointer stay)
 {
-    g_free(((struct stay *)stay)->words.rest);
+    g_free(((struct stay *)stay)->other_words);
     g_free(stay);
 }
 
 static void clear_slot(struct slot *slot)
 {
-    if (slot->is_open)
+    if (slot_is_open(slot))
         label_drop(slot->slice.name);
     g_free((gpointer)slot->slice.annotations);
-    g_free(slot->words.rest);
+    g_free(slot->other_words);
 }
 
 static void free_slot(gpointer slot)
@@ -72,7 +71,7 @@ static void clear_node(struct node *node)
         free_list(node->lane.slots, free_slot);
         free_list(node->lane.span_slots, NULL);
     }
-    g_free(node->words.rest);
+    g_free(node->other_words);
 }
 
 void tree_free(struct tree *tree)
@@ -314,7 +313,7 @@ static void destroy_alone(struct node *node)
     }
     struct sink *sink;
     FOR_EACH_SINK (sink, node->partition, node_sinks(node))
-        SINK_CALL(sink, destroy, &node->info, sink_word(sink, &node->words), node->partition->now);
+        SINK_CALL(sink, destroy, &node->info, SINK_WORD(sink, node), node->partition->now);
     node->has_level = false;
     node->is_destroyed = true;
     node->life++;

@@ -39,7 +39,7 @@ bool is_among_sample(uint64_t share, uint64_t sequence);
 
 ALWAYS_INLINE bool has_journey(const struct encoder *encoder, uint64_t sequence)
 {
-    return G_LIKELY(encoder->object_share == 1) || is_among_sample(encoder->object_share, sequence);
+    return LIKELY(encoder->object_share == 1) || is_among_sample(encoder->object_share, sequence);
 }
 
 #endif

@@ -1,9 +1,8 @@
 /* Occupancy and values. */
 #include "perfetto/write/calls.h"
 
-static __attribute__((noinline)) void encode_any_occupancy(struct encoder *encoder, const simtrack_node *node,
-                                                           simtrack_data *data, uint64_t tick,
-                                                           uint64_t occupancy, int64_t change)
+NEVER_INLINE void encode_any_occupancy(struct encoder *encoder, const simtrack_node *node,
+                                       simtrack_data *data, uint64_t tick, uint64_t occupancy, int64_t change)
 {
     bool is_known = occupancy != SIMTRACK_UNKNOWN_OCCUPANCY;
     uint64_t track = is_known ? data_track(encoder, node, data, ROLE(OCCUPANCY), 0) : 0;
@@ -24,7 +23,7 @@ void encode_occupancy(void *stream, const simtrack_node *node, simtrack_data *da
 {
     struct encoder *encoder = stream;
     uint64_t track = track_in(encoder, data);
-    if (G_UNLIKELY(!is_short(encoder, tick, track) || occupancy >= SHORT_NUMBERS || !change)) {
+    if (UNLIKELY(!is_short(encoder, tick, track) || occupancy >= SHORT_NUMBERS || !change)) {
         encode_any_occupancy(encoder, node, data, tick, occupancy, change);
         return;
     }
@@ -33,9 +32,8 @@ void encode_occupancy(void *stream, const simtrack_node *node, simtrack_data *da
     stream_commit(&encoder->stream, size, 1);
 }
 
-static __attribute__((noinline)) void encode_any_value(struct encoder *encoder, const simtrack_node *node,
-                                                       simtrack_data *data, uint64_t tick, double value,
-                                                       uint64_t since)
+NEVER_INLINE void encode_any_value(struct encoder *encoder, const simtrack_node *node, simtrack_data *data,
+                                   uint64_t tick, double value, uint64_t since)
 {
     uint64_t track = data_track(encoder, node, data, ROLE(MONITOR), 0);
     struct draft draft = draft_start(encoder);
@@ -54,7 +52,7 @@ void encode_value(void *stream, const simtrack_node *node, simtrack_data *data, 
 {
     struct encoder *encoder = stream;
     uint64_t track = track_in(encoder, data);
-    if (G_UNLIKELY(!is_short(encoder, tick, track) || since != tick)) {
+    if (UNLIKELY(!is_short(encoder, tick, track) || since != tick)) {
         encode_any_value(encoder, node, data, tick, value, since);
         return;
     }

@@ -26,7 +26,7 @@ void commit_name(struct encoder *encoder, const simtrack_label *label);
 /* Tracks and names are commits of their own, so see to them before a draft starts. */
 ALWAYS_INLINE void intern_name(struct encoder *encoder, const simtrack_label *label)
 {
-    if (G_UNLIKELY(label->id >= encoder->label_room || !encoder->is_named[label->id]) && label->id)
+    if (UNLIKELY(label->id >= encoder->label_room || !encoder->is_named[label->id]) && label->id)
         commit_name(encoder, label);
 }
 
@@ -72,7 +72,7 @@ ALWAYS_INLINE void draft_event(struct draft *draft, uint64_t tick, Pftrace__Trac
 {
     struct encoder *encoder = draft->encoder;
     uint64_t delta = tick - encoder->clock;
-    if (G_UNLIKELY(!encoder->ns_per_tick) && delta) {
+    if (UNLIKELY(!encoder->ns_per_tick) && delta) {
         draft->at = put_clock_record(draft->at, delta);
         delta = shown_time(encoder, tick) - shown_time(encoder, encoder->clock);
     }
@@ -114,8 +114,8 @@ ALWAYS_INLINE void draft_stamp(struct draft *draft, Pftrace__Record__Kind kind, 
 ALWAYS_INLINE void draft_label(struct draft *draft, unsigned iid_field, unsigned text_field,
                                const simtrack_label *label)
 {
-    draft->at = G_LIKELY(label->id) ? put_number(draft->at, iid_field, label->id)
-                                    : put_text(draft->at, text_field, label->text);
+    draft->at = LIKELY(label->id) ? put_number(draft->at, iid_field, label->id)
+                                  : put_text(draft->at, text_field, label->text);
 }
 
 ALWAYS_INLINE void draft_name(struct draft *draft, const simtrack_label *label)
@@ -153,7 +153,7 @@ ALWAYS_INLINE uint64_t track_in(const struct encoder *encoder, const simtrack_da
 
 ALWAYS_INLINE bool is_short(const struct encoder *encoder, uint64_t tick, uint64_t track)
 {
-    return tick - encoder->clock < encoder->short_deltas && track < SHORT_TRACKS;
+    return LIKELY(tick - encoder->clock < encoder->short_deltas) && LIKELY(track < SHORT_TRACKS);
 }
 
 /* `tail` is the first three of the `tail_size` bytes that follow the track. Returns the packet's size. */

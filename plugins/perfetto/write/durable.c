@@ -103,7 +103,7 @@ static void on_commit(struct stream *stream)
     struct region *region = encoder->region;
     uint32_t size = stream_size(stream), events = stream_state_events(stream_state(stream));
     bool fits = region->map && region->used + size + PADDING_START_SIZE <= region->header.size;
-    if (G_UNLIKELY(!fits) && !recorder->context.error) {
+    if (UNLIKELY(!fits) && !recorder->context.error) {
         encoder_count_events(encoder, region->header.events);
         writer_sync(recorder->writer, renew, encoder);
         recorder_speak_up(recorder);

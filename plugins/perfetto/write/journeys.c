@@ -20,7 +20,7 @@ static bool moves_counter(const simtrack_stay_info *stay, uint64_t occupancy)
 ALWAYS_INLINE void finish_stay(struct draft *draft, uint64_t tick, uint64_t counter, uint64_t occupancy,
                                uint64_t age)
 {
-    if (G_UNLIKELY(!counter)) {
+    if (UNLIKELY(!counter)) {
         draft_record(draft, RECORD_KIND(ALONE), tick);
         draft_nonzero(draft, RECORD_AMOUNT, age);
     } else {
@@ -136,7 +136,7 @@ void encode_object_end(void *stream, const simtrack_object_info *object, G_GNUC_
 {
     if (!has_journey(stream, object->sequence))
         return;
-    if (G_UNLIKELY(outcome == SIMTRACK_OUTCOME_DROPPED) && entity_notes(stream, node)->is_traced)
+    if (UNLIKELY(outcome == SIMTRACK_OUTCOME_DROPPED) && entity_notes(stream, node)->is_traced)
         show_drop(stream, object, tick, node);
     struct draft draft = draft_start(stream);
     draft_object_record(&draft, RECORD_KIND(OBJECT_END), tick, object, node);

@@ -2,6 +2,7 @@
 #ifndef PERFETTO_RECORDER_H
 #define PERFETTO_RECORDER_H
 
+#include "core/hints.h"
 #include "output/writer.h"
 #include "perfetto/write/settings.h"
 #include "perfetto/write/trace_file.h"

@@ -1,7 +1,6 @@
 /* A stream's life. It is made of sections, each of which needs nothing that came before it. */
 #include "perfetto/write/tracks.h"
 
-#define CACHE_LINE 64
 #define SMALLEST_CHUNK 256U
 
 static void commit_section_start(struct encoder *encoder, uint64_t tick)

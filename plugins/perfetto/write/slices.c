@@ -19,9 +19,9 @@ ALWAYS_INLINE void draft_annotations(struct draft *draft, const simtrack_slice *
         draft->at = put_annotations(draft->encoder, draft->at, slice->annotations);
 }
 
-static __attribute__((noinline)) void encode_any_slice(struct encoder *encoder, const simtrack_node *node,
-                                                       Pftrace__TrackEvent__Type type, uint64_t tick,
-                                                       const simtrack_slice *slice, simtrack_data *slot_data)
+NEVER_INLINE void encode_any_slice(struct encoder *encoder, const simtrack_node *node,
+                                   Pftrace__TrackEvent__Type type, uint64_t tick, const simtrack_slice *slice,
+                                   simtrack_data *slot_data)
 {
     uint64_t track = data_track(encoder, node, slot_data, ROLE(LANE), slice->slot);
     if (type != EVENT_TYPE(END))
@@ -43,8 +43,8 @@ void encode_begin(void *stream, const simtrack_node *node, G_GNUC_UNUSED simtrac
 {
     struct encoder *encoder = stream;
     uint64_t track = track_in(encoder, slot_data), name = slice->name->id;
-    if (G_UNLIKELY(!is_short(encoder, tick, track) || name >= SHORT_NUMBERS || !encoder->is_named[name] ||
-                   slice->annotations || slice->begin != tick)) {
+    if (UNLIKELY(!is_short(encoder, tick, track) || name >= SHORT_NUMBERS || !encoder->is_named[name] ||
+                 slice->annotations || slice->begin != tick)) {
         encode_any_slice(encoder, node, EVENT_TYPE(BEGIN), tick, slice, slot_data);
         return;
     }
@@ -58,7 +58,7 @@ void encode_end(void *stream, const simtrack_node *node, G_GNUC_UNUSED simtrack_
 {
     struct encoder *encoder = stream;
     uint64_t track = track_in(encoder, slot_data);
-    if (G_UNLIKELY(!is_short(encoder, tick, track) || slice->annotations)) {
+    if (UNLIKELY(!is_short(encoder, tick, track) || slice->annotations)) {
         encode_any_slice(encoder, node, EVENT_TYPE(END), tick, slice, slot_data);
         return;
     }

@@ -6,9 +6,8 @@
 #include <glib.h>
 #include <string.h>
 
+#include "core/hints.h"
 #include "perfetto/schema.h"
-
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 ALWAYS_INLINE uint8_t *put_varint(uint8_t *at, uint64_t value)
 {
@@ -68,7 +67,7 @@ uint8_t *close_long_message(uint8_t *body, uint8_t *end);
 
 ALWAYS_INLINE uint8_t *close_message(uint8_t *body, uint8_t *end)
 {
-    if (G_UNLIKELY(end - body >= 0x80))
+    if (UNLIKELY(end - body >= 0x80))
         return close_long_message(body, end);
     body[-1] = (uint8_t)(end - body);
     return end;

@@ -1,0 +1,14 @@
+/* Hints for the hot paths. */
+#ifndef CORE_HINTS_H
+#define CORE_HINTS_H
+
+/* Unlike GLib's, these reach each operand of && and ||, so that a fast path is laid out with no jump. */
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define NEVER_INLINE static __attribute__((noinline))
+
+#define CACHE_LINE 64
+
+#endif
