@@ -60,7 +60,20 @@ a_tick_of_a_clock_is_called_a_cycle() {
   assert_contains stdout 'a tick is a cycle at 3GHz.'
 }
 
+# Runs each `$` line of the page, and looks for the lines shown under it in what it prints.
+the_manuals_walk_shows_real_output() {
+  ln -s "$TOP_BUILDDIR/models" models
+  sed -n 's/^    //p' "$TOP_SRCDIR/docs/questions.md" | grep -vxF ... >walk
+  [ "$(grep -c '^\$ ' walk)" -ge 10 ]
+  while IFS= read -r line; do
+    case $line in
+      '$ '*) PATH=$TOP_BUILDDIR:$PATH sh -c "${line#??}" >printed </dev/null || [ $? -eq 1 ] ;;
+      *) grep -qxF -e "$line" printed || fail "docs/questions.md shows a line that is not printed: $line" ;;
+    esac
+  done <walk
+}
+
 run_tests the_mesh_blames_its_hot_spot_wherever_that_is with_a_fast_memory_the_link_to_it_is_to_blame \
   the_rings_deadlock_is_a_cycle_through_every_station a_cpu_with_one_bank_blames_that_bank \
   a_replay_of_each_model_gives_its_live_summary diff_ranks_a_faster_memory_above_its_thousands_of_effects \
-  a_tick_of_a_clock_is_called_a_cycle
+  a_tick_of_a_clock_is_called_a_cycle the_manuals_walk_shows_real_output
