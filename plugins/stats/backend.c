@@ -64,7 +64,7 @@ static void collector_free(void *self)
     for (unsigned i = 0; i < collector->kind_count; i++)
         g_free((gpointer)collector->kind_names[i]);
     view_clear(&collector->view);
-    g_mutex_clear(&collector->lock);
+    pthread_mutex_destroy(&collector->lock);
     g_free(collector);
 }
 
@@ -77,7 +77,7 @@ static bool collector_open(const simtrack_host *host, void **self)
     collector->view = view_for_file(host->file);
     collector->streams = g_ptr_array_new_with_free_func(stats_stream_free);
     collector->file.fd = -1;
-    g_mutex_init(&collector->lock);
+    pthread_mutex_init(&collector->lock, NULL);
     if (!read_options(collector) || !check_file(collector, output_file_claim(&collector->file, host->file))) {
         collector_free(collector);
         return false;

@@ -5,6 +5,8 @@
 #ifndef STATS_COLLECT_H
 #define STATS_COLLECT_H
 
+#include <pthread.h>
+
 #include "output/file.h"
 #include "stats/summary.h"
 #include "stats/tally.h"
@@ -22,8 +24,8 @@ struct collector {
     const simtrack_host *host;
     uint64_t slowest_limit, name_limit;
     struct view view;
-    GPtrArray *streams; /* by partition */
-    GMutex lock;        /* for the kinds */
+    GPtrArray *streams;   /* by partition */
+    pthread_mutex_t lock; /* for the kinds */
     const char *kind_names[MAX_KINDS];
     unsigned kind_count;
     struct summary **destination; /* if not NULL, gets the summary in place of the file */

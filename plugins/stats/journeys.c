@@ -11,7 +11,7 @@ const char *kind_name(const struct collector *collector, unsigned place)
 /* All partitions share the places, so that a kind is pooled in every one or in none. */
 static uint16_t register_kind(struct collector *collector, const char *name)
 {
-    g_mutex_lock(&collector->lock);
+    pthread_mutex_lock(&collector->lock);
     unsigned place = 0;
     while (place < collector->kind_count && strcmp(collector->kind_names[place], name) != 0)
         place++;
@@ -19,7 +19,7 @@ static uint16_t register_kind(struct collector *collector, const char *name)
         collector->kind_names[place] = g_strdup(name);
         collector->kind_count++;
     }
-    g_mutex_unlock(&collector->lock);
+    pthread_mutex_unlock(&collector->lock);
     return (uint16_t)place;
 }
 

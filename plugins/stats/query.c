@@ -95,12 +95,12 @@ static GPtrArray *streams_of(simtrack_tracker *tracker)
 
 static unsigned place_of(struct collector *collector, const char *kind)
 {
-    g_mutex_lock(&collector->lock);
+    pthread_mutex_lock(&collector->lock);
     unsigned found = MAX_KINDS;
     for (unsigned place = 0; place < collector->kind_count; place++)
         if (!strcmp(collector->kind_names[place], kind))
             found = place;
-    g_mutex_unlock(&collector->lock);
+    pthread_mutex_unlock(&collector->lock);
     return found;
 }
 

@@ -10,13 +10,13 @@
 
 void label_table_init(struct label_table *table)
 {
-    g_mutex_init(&table->lock);
+    pthread_mutex_init(&table->lock, NULL);
     table->labels = g_ptr_array_new_with_free_func(g_free);
 }
 
 void label_table_clear(struct label_table *table)
 {
-    g_mutex_clear(&table->lock);
+    pthread_mutex_destroy(&table->lock);
     g_ptr_array_unref(table->labels);
 }
 
@@ -64,7 +64,7 @@ static const simtrack_label *intern(simtrack_tracker *partition, const char *tex
     if (label || (!may_add && table->count == cache->count))
         return label;
 
-    g_mutex_lock(&table->lock);
+    pthread_mutex_lock(&table->lock);
     catch_up(cache, table);
     label = g_hash_table_lookup(cache->by_text, text);
     if (!label && may_add) {
@@ -73,7 +73,7 @@ static const simtrack_label *intern(simtrack_tracker *partition, const char *tex
         g_ptr_array_add(table->labels, (gpointer)label);
         catch_up(cache, table);
     }
-    g_mutex_unlock(&table->lock);
+    pthread_mutex_unlock(&table->lock);
     return label;
 }
 
@@ -99,9 +99,9 @@ const simtrack_label *label_for_name(const struct node *node, simtrack_name name
     struct label_cache *cache = &node->partition->labels;
     struct label_table *table = &node->partition->run->labels;
     if (name > cache->count) {
-        g_mutex_lock(&table->lock);
+        pthread_mutex_lock(&table->lock);
         catch_up(cache, table);
-        g_mutex_unlock(&table->lock);
+        pthread_mutex_unlock(&table->lock);
     }
     if (name && name <= cache->count)
         return cache->by_index[name - 1];

@@ -4,6 +4,7 @@
 #define CORE_LABELS_H
 
 #include <glib.h>
+#include <pthread.h>
 #include <simtrack/backend.h>
 #include <stdatomic.h>
 
@@ -14,7 +15,7 @@
 struct node;
 
 struct label_table {
-    GMutex lock;
+    pthread_mutex_t lock;
     GPtrArray *labels;
     atomic_uint count;
     atomic_size_t automatic_cost;

@@ -39,7 +39,7 @@ struct writer {
     atomic_bool stopping, stopped;
     atomic_uint progress;
 
-    GMutex lock; /* among model threads only */
+    pthread_mutex_t lock; /* among model threads only */
     atomic_bool sync_wanted;
     void (*task)(void *self, void *argument);
     void *argument;
@@ -121,7 +121,7 @@ struct writer *writer_new(struct consumer consumer)
     writer->consumer = consumer;
     sem_init(&writer->wake, 0, 0);
     sem_init(&writer->synced, 0, 0);
-    g_mutex_init(&writer->lock);
+    pthread_mutex_init(&writer->lock, NULL);
 
     sigset_t all, saved;
     sigfillset(&all);
@@ -153,12 +153,12 @@ void writer_add_stream(struct writer *writer, struct stream *stream, void (*full
     *stream = (struct stream){
         .base = queue->buffers[0].bytes, .limit = OUTPUT_CHUNK_SIZE, .full = full, .queue = queue};
 
-    g_mutex_lock(&writer->lock);
+    pthread_mutex_lock(&writer->lock);
     _Atomic(struct stream_queue *) *last = &writer->queues;
     while (*last)
         last = &(*last)->next;
     *last = queue;
-    g_mutex_unlock(&writer->lock);
+    pthread_mutex_unlock(&writer->lock);
 }
 
 void stream_submit(struct stream *stream, uint64_t tag)
@@ -178,7 +178,7 @@ void stream_submit(struct stream *stream, uint64_t tag)
 
 void writer_sync(struct writer *writer, void (*task)(void *self, void *argument), void *argument)
 {
-    g_mutex_lock(&writer->lock);
+    pthread_mutex_lock(&writer->lock);
     if (!writer->stopping) {
         writer->task = task;
         writer->argument = argument;
@@ -186,7 +186,7 @@ void writer_sync(struct writer *writer, void (*task)(void *self, void *argument)
         sem_post(&writer->wake);
         wait_for(&writer->synced);
     }
-    g_mutex_unlock(&writer->lock);
+    pthread_mutex_unlock(&writer->lock);
 }
 
 /* Moves the rescue from one state to the next once it can. False if the thread has ended or is stuck. */
@@ -245,6 +245,6 @@ void writer_free(struct writer *writer)
     }
     sem_destroy(&writer->wake);
     sem_destroy(&writer->synced);
-    g_mutex_clear(&writer->lock);
+    pthread_mutex_destroy(&writer->lock);
     g_free(writer);
 }

@@ -103,7 +103,7 @@ static void recorder_free(void *self)
     }
     g_clear_pointer(&recorder->stale_paths, g_ptr_array_unref);
     file_context_clear(&recorder->context);
-    g_mutex_clear(&recorder->lock);
+    pthread_mutex_destroy(&recorder->lock);
     g_free(recorder);
 }
 
@@ -158,7 +158,7 @@ static bool recorder_open(const simtrack_host *host, void **self)
     struct recorder *recorder = g_new0(struct recorder, 1);
     recorder->host = host;
     recorder->settings = settings;
-    g_mutex_init(&recorder->lock);
+    pthread_mutex_init(&recorder->lock, NULL);
     file_context_init(&recorder->context, host, &recorder->settings);
     if (claim_first_file(recorder)) {
         recorder->writer = writer_new((struct consumer){recorder, take_chunk, note_rescue});

@@ -63,12 +63,12 @@ static void add_part(struct recorder *recorder)
 struct trace_file *part_join(struct recorder *recorder, const struct trace_file *leaving)
 {
     int model_errno = errno;
-    g_mutex_lock(&recorder->lock);
+    pthread_mutex_lock(&recorder->lock);
     if (leaving == recorder->files && !recorder->context.error)
         add_part(recorder);
     struct trace_file *file = recorder->files;
     file->encoder_count++;
-    g_mutex_unlock(&recorder->lock);
+    pthread_mutex_unlock(&recorder->lock);
     errno = model_errno;
     return file;
 }
@@ -103,12 +103,12 @@ void part_leave(struct encoder *encoder)
     struct recorder *recorder = encoder->recorder;
     struct trace_file *left = encoder->file;
     int model_errno = errno;
-    g_mutex_lock(&recorder->lock);
+    pthread_mutex_lock(&recorder->lock);
     writer_sync(recorder->writer, change_part, encoder);
     if (!left->encoder_count) {
         remove_if_too_old(recorder, left->part);
         trace_file_free(left);
     }
-    g_mutex_unlock(&recorder->lock);
+    pthread_mutex_unlock(&recorder->lock);
     errno = model_errno;
 }

@@ -2,6 +2,8 @@
 #ifndef PERFETTO_RECORDER_H
 #define PERFETTO_RECORDER_H
 
+#include <pthread.h>
+
 #include "core/hints.h"
 #include "output/writer.h"
 #include "perfetto/write/settings.h"
@@ -20,7 +22,7 @@ struct recorder {
      * holds `lock` waits for it. */
     _Atomic(struct trace_file *) files;
     _Atomic(struct encoder *) encoders;
-    GMutex lock;
+    pthread_mutex_t lock;
     GPtrArray *stale_paths; /* numbered files that an earlier run left */
     uint64_t dump_count;
 

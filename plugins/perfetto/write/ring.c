@@ -115,7 +115,7 @@ bool rings_dump(struct recorder *recorder)
 {
     const simtrack_host *host = recorder->host;
     int model_errno = errno;
-    g_mutex_lock(&recorder->lock);
+    pthread_mutex_lock(&recorder->lock);
     g_autofree char *path = numbered_path(host->file, ++recorder->dump_count);
     /* A context of its own, so that a failed dump does not cost the run its last file. */
     struct file_context context = {.host = host,
@@ -129,7 +129,7 @@ bool rings_dump(struct recorder *recorder)
         trace_file_free(file);
         error = context.error;
     }
-    g_mutex_unlock(&recorder->lock);
+    pthread_mutex_unlock(&recorder->lock);
     if (error) {
         host->warn(host, "cannot write '%s': %s", path, output_error_text(error));
         host->fail(host, "cannot write '%s': %s", path, output_error_text(error));

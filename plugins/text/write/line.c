@@ -11,7 +11,7 @@ void line_set_tick(struct text_stream *stream, uint64_t tick)
 static void write_header(struct text_stream *stream)
 {
     struct text_output *output = stream->output;
-    g_mutex_lock(&output->lock);
+    pthread_mutex_lock(&output->lock);
     if (!atomic_load(&output->has_header)) {
         if (atomic_load(&output->partitioned))
             text_stream_sync(stream); /* earlier messages go unmarked, and the header before any other line */
@@ -21,7 +21,7 @@ static void write_header(struct text_stream *stream)
         text_stream_sync(stream); /* so that a run which loses its first chunk still leaves a recording */
         atomic_store(&output->has_header, true);
     }
-    g_mutex_unlock(&output->lock);
+    pthread_mutex_unlock(&output->lock);
 }
 
 static void write_partition(struct text_stream *stream)

@@ -138,9 +138,9 @@ void text_stream_sync(struct text_stream *stream)
 void text_stream_follow(struct text_stream *stream, uint32_t partition, uint64_t position)
 {
     struct text_output *output = stream->output;
-    g_mutex_lock(&output->lock);
+    pthread_mutex_lock(&output->lock);
     struct text_stream *other = partition < output->streams->len ? output->streams->pdata[partition] : NULL;
-    g_mutex_unlock(&output->lock);
+    pthread_mutex_unlock(&output->lock);
     if (other && atomic_load(&other->written) < position)
         text_stream_sync(stream);
 }
@@ -225,11 +225,11 @@ void *text_stream_open(void *self, const simtrack_partition_info *partition)
     if (output->is_terminal)
         stream->buffer.limit = 0;
 
-    g_mutex_lock(&output->lock);
+    pthread_mutex_lock(&output->lock);
     if (partition->index >= output->streams->len)
         g_ptr_array_set_size(output->streams, (int)partition->index + 1);
     output->streams->pdata[partition->index] = stream;
-    g_mutex_unlock(&output->lock);
+    pthread_mutex_unlock(&output->lock);
     if (partition->index) {
         atomic_store(&output->partitioned, true);
         text_stream_sync(stream); /* the subtree's past comes first in the file */
@@ -273,7 +273,7 @@ bool text_output_open(const simtrack_host *host, void **self)
     output->is_shared = output->file.is_standard_output || output->is_terminal;
     output->colour = format == &text_native_format && spell_wants_colour(output->file.fd);
     output->streams = g_ptr_array_new_with_free_func(stream_free);
-    g_mutex_init(&output->lock);
+    pthread_mutex_init(&output->lock, NULL);
     *self = output;
     return true;
 }
@@ -306,7 +306,7 @@ void text_output_free(void *self)
     if (output->file.fd >= 0)
         output_file_close(&output->file);
     g_ptr_array_unref(output->streams);
-    g_mutex_clear(&output->lock);
+    pthread_mutex_destroy(&output->lock);
     g_free(output);
 }
 

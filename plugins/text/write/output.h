@@ -8,6 +8,7 @@
 #include "text/spell.h"
 
 #include <glib.h>
+#include <pthread.h>
 #include <simtrack/backend.h>
 
 struct text_stream;
@@ -30,7 +31,7 @@ struct text_output {
     atomic_bool has_header;  /* something is traced, so partitions are marked and an end line is due */
     atomic_bool has_warned;  /* of a write error */
     atomic_bool partitioned; /* there is more than one stream */
-    GMutex lock;             /* for `streams`, and for writing the header */
+    pthread_mutex_t lock;    /* for `streams`, and for writing the header */
     GPtrArray *streams;      /* by partition */
     uint32_t last_partition; /* the writer thread's */
     bool has_ended;          /* the writer thread's */
