@@ -90,6 +90,15 @@ static bool play(struct replay *replay, struct recording *const *recordings, siz
     return !caught_signal;
 }
 
+/* After a bad line the command fails, so what was recovered may go only to new files. */
+static bool commit(struct staging *staging, int status, GError **error)
+{
+    g_autofree char *victim = status == STATUS_OK ? NULL : staging_first_victim(staging);
+    if (victim)
+        console_report("'%s' is left as it was; to keep what was recovered, name a new file", victim);
+    return victim || staging_commit(staging, error);
+}
+
 bool command_replay(struct recording *const *recordings, const char *const *roots, size_t count,
                     const char *const *input_paths, simtrack_options *options, GError **error)
 {
@@ -102,7 +111,8 @@ bool command_replay(struct recording *const *recordings, const char *const *root
     replace_interrupt_handlers(SIG_DFL, catch_signal);
     GError *problem = NULL;
     struct replay *replay = replay_new(recordings, roots, count, options, &problem);
-    bool is_done = replay && play(replay, recordings, count, &problem) && staging_commit(&staging, &problem);
+    bool is_done = replay && play(replay, recordings, count, &problem) &&
+                   commit(&staging, command_replay_status(recordings, count), &problem);
     staging_clear(&staging, problem);
     options->redirect = NULL;
     options->redirect_data = NULL;

@@ -137,14 +137,31 @@ static void find_stale_parts(const char *staged, GPtrArray *stale)
         g_ptr_array_extend_and_steal(stale, numbered_traces(place));
 }
 
-bool staging_commit(struct staging *staging, GError **error)
+/* Where each staged file goes, and then the stale parts. */
+static GPtrArray *list_places(const struct staging *staging, const GPtrArray *staged)
 {
-    g_autoptr(GPtrArray) staged = list_staged(staging);
-    g_autoptr(GPtrArray) places = g_ptr_array_new_with_free_func(g_free);
+    GPtrArray *places = g_ptr_array_new_with_free_func(g_free);
     for (guint i = 0; i < staged->len; i++)
         g_ptr_array_add(places, place_of(staged->pdata[i]));
     for (guint i = 0; i < staging->outputs->len; i++)
         find_stale_parts(staging->outputs->pdata[i], places);
+    return places;
+}
+
+char *staging_first_victim(const struct staging *staging)
+{
+    g_autoptr(GPtrArray) staged = list_staged(staging);
+    g_autoptr(GPtrArray) places = list_places(staging, staged);
+    for (guint i = 0; i < places->len; i++)
+        if (!access(places->pdata[i], F_OK))
+            return g_strdup(places->pdata[i]);
+    return NULL;
+}
+
+bool staging_commit(struct staging *staging, GError **error)
+{
+    g_autoptr(GPtrArray) staged = list_staged(staging);
+    g_autoptr(GPtrArray) places = list_places(staging, staged);
     for (guint i = 0; i < places->len; i++)
         if (!may_replace(staging, places->pdata[i], error))
             return false;

@@ -14,6 +14,8 @@ struct staging {
 void staging_init(struct staging *staging, const char *const *input_paths);
 /* For simtrack_options' `redirect`. */
 char *staging_redirect(void *staging, const char *path, GError **error);
+/* The first file that a commit would replace or remove, or NULL. The caller frees it. */
+char *staging_first_victim(const struct staging *staging);
 bool staging_commit(struct staging *staging, GError **error);
 /* Removes whatever was not committed, and the hidden folders' names from `error`, which may be NULL. */
 void staging_clear(struct staging *staging, GError *error);

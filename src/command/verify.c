@@ -73,7 +73,10 @@ static gboolean print_metadata(gpointer key, gpointer value, G_GNUC_UNUSED gpoin
 
 static void print_contents(const struct recording *recording, const struct contents *contents)
 {
-    print_line("format", "%s, version %u", recording->format, recording->format_version);
+    if (recording->format_version)
+        print_line("format", "%s, version %u", recording->format, recording->format_version);
+    else
+        print_line("format", "%s", recording->format);
     if (recording->part)
         print_line("part", "%" PRIu64, recording->part);
     print_line("time unit", "%s", recording->time_unit ? recording->time_unit : "not stated");
@@ -93,6 +96,7 @@ static void print_health(const struct recording *recording)
         uint32_t caveats;
         const char *text;
     } notes[] = {
+        {SIMTRACK_CAVEAT_DROPPED, "events were lost to a write error"},
         {SIMTRACK_CAVEAT_SAMPLED, "only some objects have journeys"},
         {SIMTRACK_CAVEAT_FILTERED, "some nodes were filtered out"},
         {SIMTRACK_CAVEAT_PARTIAL, "some of the run's time is not in this file"},
