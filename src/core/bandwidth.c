@@ -4,16 +4,35 @@
 #define NANOSECONDS_PER_SECOND 1e9
 #define BYTES_PER_GIB 1073741824.0
 
-static void open_window(struct node *monitor)
+static uint64_t window_end(const struct monitor_state *state)
+{
+    return state->window_start - state->window_start % state->window + state->window;
+}
+
+static void open_window_at(struct node *monitor, uint64_t start)
 {
     struct monitor_state *state = &monitor->monitor;
-    uint64_t now = monitor->partition->now;
-    state->window_start = now - now % state->window;
+    state->window_start = start;
     state->window_bytes = 0;
     state->window_is_open = true;
-    timer_add(
-        monitor->partition,
-        (struct timer){.tick = state->window_start + state->window, .kind = TIMER_WINDOW, .node = monitor});
+    timer_add(monitor->partition,
+              (struct timer){.tick = window_end(state), .kind = TIMER_WINDOW, .node = monitor});
+}
+
+static void open_window(struct node *monitor)
+{
+    uint64_t now = monitor->partition->now;
+    open_window_at(monitor, now - now % monitor->monitor.window);
+}
+
+void bandwidth_forget(struct node *monitor)
+{
+    monitor->monitor.window_is_open = monitor->has_level = false;
+}
+
+void bandwidth_restart(struct node *monitor)
+{
+    open_window_at(monitor, monitor->partition->now);
 }
 
 void bandwidth_attach(struct node *entity)
@@ -71,7 +90,7 @@ void bandwidth_state_so_far(struct node *monitor, struct sink *sink)
 void bandwidth_window_ended(struct node *monitor)
 {
     const struct monitor_state *state = &monitor->monitor;
-    if (!state->window_is_open || state->window_start + state->window != monitor->partition->now)
+    if (!state->window_is_open || window_end(state) != monitor->partition->now)
         return;
     close_window(monitor);
     /* One more window follows the last busy one, to read zero. */

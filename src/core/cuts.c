@@ -145,6 +145,8 @@ void cut_node(struct node *node, struct sink *sink, simtrack_level level)
     simtrack_cut cut = {.reason = SIMTRACK_CUT_FILTER, .node = &node->info, .data = SINK_WORD(sink, node)};
     sink_lock(sink);
     sink_declare(sink, node);
+    if (!starting && node->info.kind == SIMTRACK_NODE_MONITOR)
+        bandwidth_state_so_far(node, sink);
     mark(sink, cut, starting ? SIMTRACK_CUT_STARTING : SIMTRACK_CUT_STOPPING);
     restate_node(node, sink, RESTATE_ENDS);
     node_set_level(node, sink, level);

@@ -59,6 +59,10 @@ void monitor_restate(struct node *monitor, struct sink *sink);
 /* bandwidth.c */
 void bandwidth_attach(struct node *entity);
 void bandwidth_add(struct node *monitor, uint64_t bytes);
+/* Its entity has missed an event, so the open window's bytes are unknown. */
+void bandwidth_forget(struct node *monitor);
+/* Its entity counts again: a short window runs from now to the start of the next. */
+void bandwidth_restart(struct node *monitor);
 void bandwidth_window_ended(struct node *monitor);
 /* For output that ends here, and so will never get the open window's value. */
 void bandwidth_state_so_far(struct node *monitor, struct sink *sink);

@@ -36,6 +36,8 @@ static void forget(struct node *node)
     node->gate.events = false;
     if (node->info.kind == SIMTRACK_NODE_ENTITY) {
         entity_clear(node, true);
+        if (node->entity.bandwidth)
+            bandwidth_forget(node->entity.bandwidth);
     } else if (node->info.kind == SIMTRACK_NODE_LANE) {
         lane_clear(node, true);
     } else {
@@ -65,6 +67,8 @@ void node_update_gate(struct node *node)
     node->keeps_state =
         !node->is_destroyed &&
         (node->passes_a_filter || (entity && entity->bandwidth && entity->bandwidth->passes_a_filter));
+    if (entity && entity->bandwidth && node->keeps_state && !node->gate.events)
+        bandwidth_restart(entity->bandwidth);
     node->gate.events |= node->keeps_state || was_keeping;
     bool is_special = node->is_destroyed || (entity && (entity->is_unknown || entity->bandwidth));
     node->fast_kind = node->traced_by == 1 && !is_special ? (uint8_t)FAST_KIND(node->info.kind) : 0;

@@ -15,8 +15,9 @@ void monitor_set(struct node *monitor, double value, uint64_t since)
     uint64_t now = monitor->partition->now;
     monitor->monitor.value = value;
     monitor->has_level = true;
-    if (since < now && !monitor->monitor.window)
-        monitor->monitor.window = now - since;
+    /* A replay learns the window from its values, of which the first may cover less than one. */
+    if (since < now)
+        monitor->monitor.window = MAX(monitor->monitor.window, now - since);
     struct sink *sink;
     FOR_EACH_SINK (sink, monitor->partition, monitor->traced_by)
         monitor_tell(monitor, sink, value, since);

@@ -55,6 +55,24 @@ static void a_long_idle_gap_costs_nothing(void **state UNUSED)
     picture_free(found);
 }
 
+static void a_filter_shortens_the_windows_that_it_cuts(void **state UNUSED)
+{
+    simtrack_tracker *tracker = open_run("--perfetto --time-unit cycle --monitor-window-ticks 100");
+    simtrack_entity *link = simtrack_entity_new(simtrack_root(tracker), "link");
+    for (uint64_t tick = 0; tick < 500; tick++) {
+        simtrack_set_time(tracker, tick);
+        if (tick == 130 || tick == 350)
+            assert_true(simtrack_filter(tracker, NULL, tick == 130 ? "link=off" : "link=trace", NULL));
+        pass_bytes(link, tick, 1 + tick / 100);
+    }
+    simtrack_set_time(tracker, 500);
+    close_run(tracker);
+    assert_status(RUN(build_path("simtrack"), "convert", TRACE, "--perfetto-file", "again.pftrace"), 0);
+    for (const char *const *path = PATHS(TRACE, "again.pftrace"); *path; path++)
+        assert_perfetto(*path, "SELECT ts, value FROM samples WHERE path = '" PATH "' ORDER BY ts",
+                        "0,1\n100,2\n350,4\n400,5\n500,0");
+}
+
 struct traffic {
     uint64_t window, end, bytes[TICKS];
 };
@@ -161,6 +179,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(values_stand_at_the_start_of_their_windows_in_gib_per_second),
         TEST(a_long_idle_gap_costs_nothing),
+        TEST(a_filter_shortens_the_windows_that_it_cuts),
         TEST(the_area_under_the_curve_is_the_bytes_that_entered),
         TEST(a_time_window_has_the_whole_runs_rates),
         TEST(a_ring_has_the_whole_runs_rates),
