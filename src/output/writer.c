@@ -62,6 +62,11 @@ static uint32_t turn_of(uint64_t state)
     return (uint32_t)(state >> STREAM_TURN_SHIFT);
 }
 
+void writer_note_progress(struct writer *writer)
+{
+    writer->progress++;
+}
+
 static void consume_up_to(struct stream_queue *queue, uint64_t state)
 {
     const struct buffer *buffer = &queue->buffers[queue->turn % BUFFER_COUNT];
@@ -72,7 +77,7 @@ static void consume_up_to(struct stream_queue *queue, uint64_t state)
     queue->writer->consumer.chunk(queue->writer->consumer.self, &chunk);
     queue->size += chunk.size;
     queue->events += chunk.events;
-    queue->writer->progress++;
+    writer_note_progress(queue->writer);
 }
 
 static void drain(struct writer *writer, bool unfinished_too)

@@ -89,6 +89,8 @@ void writer_sync(struct writer *writer, void (*task)(void *self, void *argument)
 /* As writer_sync with the consumer's `rescued`, but async-signal-safe. The note is copied. If `last`,
  * nothing more is written. Gives up on an output that has stopped moving. */
 void writer_rescue(struct writer *writer, const void *note, size_t note_size, bool last);
+/* For a consumer with much to write: tells a rescue that the output is still moving. */
+void writer_note_progress(struct writer *writer);
 /* Ends the thread without a sync. A rescue is still safe afterwards, and does nothing. */
 void writer_stop(struct writer *writer);
 void writer_free(struct writer *writer);

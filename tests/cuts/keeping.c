@@ -1,6 +1,8 @@
 /* Examples of parts, rings, pauses and changed filters. */
 #include <inttypes.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "endings/ticker.h"
 
@@ -58,6 +60,25 @@ static void a_new_run_removes_an_old_runs_parts_and_nothing_else(void **state UN
     assert_string_equal(file_read(parts[1], NULL), "not a trace");
 }
 
+static void numbered_files_stay_together_when_the_model_changes_folder(void **state UNUSED)
+{
+    static const char *const options[] = {"--perfetto-rollover 16K --perfetto-keep 2", "--perfetto-ring 16K"};
+    for (size_t i = 0; i < G_N_ELEMENTS(options); i++) {
+        assert_int_equal(mkdir("elsewhere", 0777), 0);
+        simtrack_tracker *tracker = open_run(options[i]);
+        assert_int_equal(chdir("elsewhere"), 0);
+        struct ticker ticker = ticker_new(tracker, 0);
+        ticker_run_until(&ticker, 10000);
+        assert_true(simtrack_dump(tracker, NULL) && simtrack_dump(tracker, NULL));
+        close_run(tracker);
+        assert_int_equal(chdir(".."), 0);
+        assert_int_equal(rmdir("elsewhere"), 0);
+        const char *const *files = numbered_files("trace");
+        assert_int_equal(count_paths(files), 2);
+        assert_int_equal(tally_of_replay(i ? files + 1 : files).units[0].end, 10000);
+    }
+}
+
 static void a_late_file_still_describes_the_model(void **state UNUSED)
 {
     static const char *const options[] = {"--perfetto-from 9000", "--perfetto-ring 8K",
@@ -94,6 +115,23 @@ static void a_ring_keeps_about_its_size_however_long_the_run(void **state UNUSED
         assert_true(tally.caveats & SIMTRACK_CAVEAT_PARTIAL);
         assert_in_range(file_size("trace.pftrace"), 48 << 10, 68 << 10);
     }
+}
+
+static uint64_t resident_bytes(void)
+{
+    return g_ascii_strtoull(strchr(file_read("/proc/self/statm", NULL), ' '), NULL, 10) *
+           (uint64_t)getpagesize();
+}
+
+static void a_full_ring_takes_no_more_memory(void **state UNUSED)
+{
+    simtrack_tracker *tracker = open_run("--perfetto-ring 1M");
+    struct ticker ticker = ticker_new(tracker, 0);
+    ticker_run_until(&ticker, 200000);
+    uint64_t when_full = resident_bytes();
+    ticker_run_until(&ticker, 1200000); /* over 20M of events */
+    assert_in_range(resident_bytes(), 1 << 20, when_full + (4 << 20));
+    close_run(tracker);
 }
 
 static void a_ring_that_never_filled_is_the_whole_run(void **state UNUSED)
@@ -221,8 +259,10 @@ int main(void)
         TEST(parts_sort_by_name_follow_on_and_are_near_their_size),
         TEST(keep_leaves_the_newest_parts),
         TEST(a_new_run_removes_an_old_runs_parts_and_nothing_else),
+        TEST(numbered_files_stay_together_when_the_model_changes_folder),
         TEST(a_late_file_still_describes_the_model),
         TEST(a_ring_keeps_about_its_size_however_long_the_run),
+        TEST(a_full_ring_takes_no_more_memory),
         TEST(a_ring_that_never_filled_is_the_whole_run),
         TEST(a_ring_is_bounded_even_if_time_stands_still),
         TEST(errors_dump_the_ring_a_few_times_and_a_call_always_does),

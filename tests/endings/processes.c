@@ -170,6 +170,17 @@ static void a_run_whose_first_parts_are_gone_is_still_guarded(void **state UNUSE
     close_run(tracker);
 }
 
+static void a_run_with_parts_cannot_take_a_live_rings_dumps(void **state UNUSED)
+{
+    simtrack_tracker *tracker = open_run("--perfetto-ring 64K");
+    struct ticker ticker = ticker_new(tracker, 0);
+    ticker_run_until(&ticker, 100);
+    assert_true(simtrack_dump(tracker, NULL));
+    assert_contains(run_function(print_refusal, (void *)"--perfetto-rollover 1M").out, BUSY);
+    close_run(tracker);
+    assert_int_equal(tally_of_replay(numbered_files("trace")).units[0].end, 100);
+}
+
 static void two_runs_may_share_a_device(void **state UNUSED)
 {
     simtrack_tracker *first = open_run("--perfetto-file /dev/null");
@@ -250,6 +261,7 @@ int main(void)
         TEST(a_second_run_is_refused_until_the_first_has_closed),
         TEST(the_lock_is_on_the_file_and_not_on_its_name),
         TEST(a_run_whose_first_parts_are_gone_is_still_guarded),
+        TEST(a_run_with_parts_cannot_take_a_live_rings_dumps),
         TEST(two_runs_may_share_a_device),
         TEST(a_killed_run_leaves_no_lock_even_if_its_child_lives),
         TEST(options_that_cannot_go_together_are_refused_and_change_nothing),

@@ -102,6 +102,7 @@ static void recorder_free(void *self)
         trace_file_free(file);
     }
     g_clear_pointer(&recorder->stale_paths, g_ptr_array_unref);
+    g_free(recorder->numbered_base);
     file_context_clear(&recorder->context);
     pthread_mutex_destroy(&recorder->lock);
     g_free(recorder);
@@ -122,9 +123,20 @@ static bool cannot_claim(const simtrack_host *host, const char *path, int error)
     return false;
 }
 
+static char *absolute_path(const char *path)
+{
+    g_autofree char *folder = g_get_current_dir();
+    return g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(folder, path, NULL);
+}
+
 static bool find_stale_files(struct recorder *recorder)
 {
-    GPtrArray *paths = recorder->stale_paths = numbered_traces(recorder->host->file);
+    const char *file = recorder->host->file;
+    /* Then the numbered files are the dumps of a live ring. */
+    if (output_path_is_locked(file))
+        return cannot_claim(recorder->host, file, EWOULDBLOCK);
+    recorder->numbered_base = absolute_path(file);
+    GPtrArray *paths = recorder->stale_paths = numbered_traces(file);
     for (guint i = 0; i < paths->len; i++)
         if (output_path_is_locked(paths->pdata[i]))
             return cannot_claim(recorder->host, paths->pdata[i], EWOULDBLOCK);

@@ -37,14 +37,14 @@ static void remove_if_too_old(const struct recorder *recorder, uint64_t part)
     for (; file; file = file->older)
         if (file->part == part)
             return;
-    g_autofree char *path = numbered_path(recorder->host->file, part);
+    g_autofree char *path = numbered_path(recorder->numbered_base, part);
     unlink(path);
 }
 
 static void add_part(struct recorder *recorder)
 {
     uint64_t part = recorder->files->part + 1;
-    g_autofree char *path = numbered_path(recorder->host->file, part);
+    g_autofree char *path = numbered_path(recorder->numbered_base, part);
     struct opening opening = {.path = path};
     opening.file = trace_file_new(&recorder->context, path, &opening.error);
     writer_sync(recorder->writer, open_part, &opening);

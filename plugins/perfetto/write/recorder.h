@@ -23,6 +23,7 @@ struct recorder {
     _Atomic(struct trace_file *) files;
     _Atomic(struct encoder *) encoders;
     pthread_mutex_t lock;
+    char *numbered_base;    /* absolute, since the model may change its folder */
     GPtrArray *stale_paths; /* numbered files that an earlier run left */
     uint64_t dump_count;
 

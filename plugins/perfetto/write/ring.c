@@ -82,14 +82,15 @@ void ring_store(struct encoder *encoder, const struct chunk *chunk)
     tape->size += sizeof entry + entry.size;
 }
 
-static void tape_write(const struct tape *tape, struct trace_file *file, uint32_t stream)
+static void tape_write(const struct tape *tape, struct trace_file *file, const struct encoder *encoder)
 {
     struct entry entry;
     for (size_t at = 0; at < tape->size; at += sizeof entry + entry.size) {
         memcpy(&entry, tape->bytes + at, sizeof entry);
         struct chunk chunk = {
             .bytes = tape->bytes + at + sizeof entry, .size = entry.size, .events = entry.events};
-        trace_file_append(file, stream, &chunk);
+        trace_file_append(file, encoder->partition->index, &chunk);
+        writer_note_progress(encoder->recorder->writer);
     }
 }
 
@@ -99,9 +100,9 @@ void rings_write(struct recorder *recorder, struct trace_file *file)
     for (const struct encoder *encoder = recorder->encoders; encoder; encoder = encoder->next) {
         const struct ring *ring = encoder->ring;
         uint64_t oldest = ring->newest - MIN(ring->newest, RING_SEGMENTS - 1);
-        tape_write(&ring->tapes[oldest % RING_SEGMENTS][RING_OPENING], file, encoder->partition->index);
+        tape_write(&ring->tapes[oldest % RING_SEGMENTS][RING_OPENING], file, encoder);
         for (uint64_t segment = oldest; segment <= ring->newest; segment++)
-            tape_write(&ring->tapes[segment % RING_SEGMENTS][RING_BODY], file, encoder->partition->index);
+            tape_write(&ring->tapes[segment % RING_SEGMENTS][RING_BODY], file, encoder);
     }
 }
 
@@ -116,7 +117,7 @@ bool rings_dump(struct recorder *recorder)
     const simtrack_host *host = recorder->host;
     int model_errno = errno;
     pthread_mutex_lock(&recorder->lock);
-    g_autofree char *path = numbered_path(host->file, ++recorder->dump_count);
+    g_autofree char *path = numbered_path(recorder->numbered_base, ++recorder->dump_count);
     /* A context of its own, so that a failed dump does not cost the run its last file. */
     struct file_context context = {.host = host,
                                    .settings = &recorder->settings,
