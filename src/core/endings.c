@@ -3,6 +3,7 @@
 #include <sched.h>
 #include <signal.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "core/tracker.h"
 
@@ -64,12 +65,19 @@ static void set_handler(int signal_number, void (*handler)(int))
     sigaction(signal_number, &action, NULL);
 }
 
+/* The first process of a container is ended by its own faults, and by no other signal at its default. */
+static bool ends_the_process(int signal_number)
+{
+    return getpid() != 1 || signal_number == SIGABRT || signal_number == SIGSEGV || signal_number == SIGBUS ||
+           signal_number == SIGFPE || signal_number == SIGILL || signal_number == SIGTRAP;
+}
+
 static void on_fatal_signal(int signal_number)
 {
     /* A handler of the model's may call the one that it replaced, and expect to go on. */
-    bool is_ours = is_handled_by(signal_number, on_fatal_signal);
-    rescue_all(is_ours ? SIMTRACK_ENDING_SIGNAL : SIMTRACK_ENDING_POSSIBLE, signal_number);
-    if (is_ours) {
+    bool is_the_end = is_handled_by(signal_number, on_fatal_signal) && ends_the_process(signal_number);
+    rescue_all(is_the_end ? SIMTRACK_ENDING_SIGNAL : SIMTRACK_ENDING_POSSIBLE, signal_number);
+    if (is_the_end) {
         set_handler(signal_number, SIG_DFL);
         (void)raise(signal_number); /* held back until this handler returns */
     }

@@ -19,7 +19,6 @@
 #define OFFSETS 8
 /* The signature and the manifest fit in this. */
 #define HEAD_SIZE 1024
-#define REPLACES_LIBC __attribute__((visibility("default")))
 
 /* Set only while no tracker is open. */
 static struct {

@@ -1,6 +1,7 @@
 # Exits, signals, write faults, forks and locks.
 
-ENDINGS_TESTS = tests/endings/faults tests/endings/handlers tests/endings/kills tests/endings/processes
+ENDINGS_TESTS = tests/endings/faults tests/endings/handlers tests/endings/kills tests/endings/processes \
+	tests/endings/surroundings
 check_PROGRAMS += $(ENDINGS_TESTS)
 TESTS += $(ENDINGS_TESTS)
 tests_endings_faults_SOURCES = tests/endings/faults.c
@@ -11,3 +12,5 @@ tests_endings_kills_SOURCES = tests/endings/kills.c
 tests_endings_kills_LDADD = $(LONG_RUN_LIBS)
 tests_endings_processes_SOURCES = tests/endings/processes.c
 tests_endings_processes_LDADD = $(LONG_RUN_LIBS)
+tests_endings_surroundings_SOURCES = tests/endings/surroundings.c
+tests_endings_surroundings_LDADD = $(LONG_RUN_LIBS)
