@@ -1,8 +1,10 @@
 /* Partitions on real threads. `make check-threads` runs these under ThreadSanitizer. */
+#include <errno.h>
 #include <inttypes.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
+#include <sys/resource.h>
 
 #include "cuts/picture.h"
 #include "endings/ticker.h"
@@ -37,7 +39,7 @@ static void *tick(void *argument)
 }
 
 /* The tracker itself has the first thread. */
-static void record_tickers(const char *options)
+static simtrack_tracker *run_tickers(const char *options)
 {
     remove_files();
     simtrack_tracker *tracker = open_run(options);
@@ -48,7 +50,7 @@ static void record_tickers(const char *options)
             simtrack_partition_new(tickers[i].entity);
     }
     run_threads(tick, tickers, sizeof *tickers);
-    close_run(tracker);
+    return tracker;
 }
 
 static void assert_all_ticks(struct tally tally, bool from_the_start)
@@ -62,7 +64,7 @@ static void assert_all_ticks(struct tally tally, bool from_the_start)
 static void all_partitions_write_one_file_in_every_mode(void **state UNUSED)
 {
     for (const struct mode *mode = modes; mode < modes + MODE_COUNT; mode++) {
-        record_tickers(mode->options);
+        close_run(run_tickers(mode->options));
         struct tally tally = tally_of_replay(files_of(mode));
         assert_all_ticks(tally, !mode->is_ring);
         assert_int_equal(tally.caveats, mode->is_ring ? SIMTRACK_CAVEAT_PARTIAL : 0);
@@ -71,6 +73,26 @@ static void all_partitions_write_one_file_in_every_mode(void **state UNUSED)
         for (const char *const *dump = numbered_files("trace"); mode->is_ring && *dump; dump++)
             tally_of_replay(PATHS(*dump));
         assert_true(!mode->is_ring || count_paths(numbered_files("trace")) == THREADS);
+    }
+}
+
+static void a_write_error_stops_no_thread_and_leaves_no_gap(void **state UNUSED)
+{
+    struct rlimit usual;
+    assert_int_equal(getrlimit(RLIMIT_FSIZE, &usual), 0);
+    for (const struct mode *mode = modes; mode < modes + MODE_COUNT; mode++) {
+        struct rlimit limit = {mode->is_durable || mode->is_text ? 900000 : 80000, usual.rlim_max};
+        simtrack_error *error = NULL;
+        stderr_capture();
+        assert_int_equal(setrlimit(RLIMIT_FSIZE, &limit), 0);
+        simtrack_close(run_tickers(mode->options), &error);
+        assert_int_equal(setrlimit(RLIMIT_FSIZE, &usual), 0);
+        assert_int_equal(count_occurrences(stderr_release(), "\n"), mode->is_ring ? THREADS + 1 : 1);
+        assert_contains(message_of(error), g_strerror(EFBIG));
+        struct tally tally = tally_of_replay(files_of(mode));
+        assert_true(tally.caveats & (SIMTRACK_CAVEAT_DROPPED | SIMTRACK_CAVEAT_UNFINISHED));
+        for (unsigned i = 0; i < THREADS && !mode->is_ring; i++)
+            assert_int_equal(tally.units[i].first, 0);
     }
 }
 
@@ -334,6 +356,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(all_partitions_write_one_file_in_every_mode),
+        TEST(a_write_error_stops_no_thread_and_leaves_no_gap),
         TEST(a_part_that_a_partition_still_writes_outlives_keep),
         TEST(an_idle_tracker_does_not_spoil_the_kept_parts),
         TEST(objects_keep_their_journeys_across_threads),
