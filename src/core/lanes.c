@@ -158,22 +158,11 @@ const simtrack_annotations *lane_annotate(struct node *lane, const simtrack_deta
     return storage->group || storage->object || storage->arg_count ? storage : NULL;
 }
 
-static inline bool is_fast_lane(const struct node *lane)
+ALWAYS_INLINE simtrack_activity begin_quickly(const simtrack_tracker *partition, struct node *lane, const simtrack_label *name)
 {
-    return LIKELY(lane && lane->fast_kind == FAST_KIND(SIMTRACK_NODE_LANE));
-}
-
-static inline bool begins_quickly(const struct node *lane)
-{
-    return LIKELY(is_fast_lane(lane) && !slot_is_open(&lane->lane.first) && lane->partition->fast.begin);
-}
-
-static inline simtrack_activity begin_quickly(struct node *lane, const simtrack_label *name)
-{
-    const simtrack_tracker *partition = lane->partition;
     struct slot *slot = &lane->lane.first;
     simtrack_activity activity = occupy(slot, name, partition->now, true);
-    partition->fast.begin(partition->fast.stream, &lane->info, &lane->word, partition->now, &slot->slice,
+    FAST_EVENT(partition, begin, lane, &slot->slice,
                           &slot->word);
     return activity;
 }
@@ -187,24 +176,25 @@ NEVER_INLINE simtrack_activity begin_named_slowly(struct node *lane, simtrack_na
 simtrack_activity(simtrack_begin_named)(simtrack_lane *lane, simtrack_name name)
 {
     struct node *node = (struct node *)lane;
-    if (UNLIKELY(!begins_quickly(node) || name - 1 >= node->partition->labels.count))
+    const simtrack_tracker *partition = fast_partition(node, SIMTRACK_NODE_LANE);
+    if (UNLIKELY(!partition || slot_is_open(&node->lane.first) || name - 1 >= partition->labels.count))
         return begin_named_slowly(node, name);
-    return begin_quickly(node, node->partition->labels.by_index[name - 1]);
+    return begin_quickly(partition, node, partition->labels.by_index[name - 1]);
 }
 
 simtrack_activity(simtrack_begin_with)(simtrack_lane *lane, const char *name, const simtrack_details *details)
 {
     struct node *node = (struct node *)lane;
-    if (!is_fast_lane(node) || !node->partition->fast.begin)
-        if (!node_accepts(node, SIMTRACK_NODE_LANE))
-            return 0;
+    const simtrack_tracker *partition = fast_partition(node, SIMTRACK_NODE_LANE);
+    if (!partition && !node_accepts(node, SIMTRACK_NODE_LANE))
+        return 0;
     simtrack_label scratch;
     simtrack_annotations storage;
     const simtrack_label *label = label_for_text(node, "an activity's name", name, &scratch);
     if (!label)
         return 0;
-    if (label->id && !details && begins_quickly(node))
-        return begin_quickly(node, label);
+    if (partition && label->id && !details && !slot_is_open(&node->lane.first))
+        return begin_quickly(partition, node, label);
     return lane_begin(node, label, lane_annotate(node, details, &storage));
 }
 
@@ -234,15 +224,14 @@ void(simtrack_end_with)(simtrack_lane *lane, simtrack_activity activity, const s
 void(simtrack_end)(simtrack_lane *lane, simtrack_activity activity)
 {
     struct node *node = (struct node *)lane;
-    if (UNLIKELY(!is_fast_lane(node) || (uint32_t)activity != SLOT_OPEN ||
-                 node->lane.first.handle != activity || !node->partition->fast.end)) {
+    const simtrack_tracker *partition = fast_partition(node, SIMTRACK_NODE_LANE);
+    if (UNLIKELY(!partition || (uint32_t)activity != SLOT_OPEN || node->lane.first.handle != activity)) {
         (simtrack_end_with)(lane, activity, NULL, 0);
         return;
     }
-    const simtrack_tracker *partition = node->partition;
     struct slot *slot = &node->lane.first;
     slot->handle = activity - SLOT_OPEN;
-    partition->fast.end(partition->fast.stream, &node->info, &node->word, partition->now, &slot->slice,
+    FAST_EVENT(partition, end, node, &slot->slice,
                         &slot->word);
 }
 

@@ -41,15 +41,14 @@ NEVER_INLINE void set_slowly(struct node *monitor, double value)
 void(simtrack_value)(simtrack_monitor *monitor, double value)
 {
     struct node *node = (struct node *)monitor;
-    if (UNLIKELY(!node || node->fast_kind != FAST_KIND(SIMTRACK_NODE_MONITOR) ||
-                 !node->partition->fast.value)) {
+    const simtrack_tracker *partition = fast_partition(node, SIMTRACK_NODE_MONITOR);
+    if (UNLIKELY(!partition)) {
         set_slowly(node, value);
         return;
     }
-    const simtrack_tracker *partition = node->partition;
     node->monitor.value = value;
     node->has_level = true;
-    partition->fast.value(partition->fast.stream, &node->info, &node->word, partition->now, value,
+    FAST_EVENT(partition, value, node, value,
                           partition->now);
 }
 

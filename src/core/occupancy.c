@@ -242,35 +242,29 @@ static void pass(struct node *entity, simtrack_object handle, bool entering)
         object_release(entity->partition, object);
 }
 
-static inline bool counts_quickly(const struct node *entity, simtrack_object object)
-{
-    return LIKELY(entity && !object && entity->fast_kind == FAST_KIND(SIMTRACK_NODE_ENTITY) &&
-                  entity->partition->fast.occupancy);
-}
-
 void(simtrack_enter)(simtrack_entity *entity, simtrack_object object)
 {
     struct node *node = (struct node *)entity;
-    if (UNLIKELY(!counts_quickly(node, object) || node->entity.occupancy == MAX_OCCUPANCY)) {
+    const simtrack_tracker *partition = fast_partition(node, SIMTRACK_NODE_ENTITY);
+    if (UNLIKELY(!partition || object || node->entity.occupancy + 1 > MAX_OCCUPANCY)) {
         pass(node, object, true);
         return;
     }
-    const simtrack_tracker *partition = node->partition;
     node->has_level = true;
-    partition->fast.occupancy(partition->fast.stream, &node->info, &node->word, partition->now,
-                              ++node->entity.occupancy, 1);
+    node->entity.occupancy++;
+    FAST_EVENT(partition, occupancy, node, node->entity.occupancy, 1);
 }
 
 void(simtrack_exit)(simtrack_entity *entity, simtrack_object object)
 {
     struct node *node = (struct node *)entity;
-    if (UNLIKELY(!counts_quickly(node, object) || node->entity.occupancy == node->entity.held)) {
+    const simtrack_tracker *partition = fast_partition(node, SIMTRACK_NODE_ENTITY);
+    if (UNLIKELY(!partition || object || node->entity.occupancy == node->entity.held)) {
         pass(node, object, false);
         return;
     }
-    const simtrack_tracker *partition = node->partition;
-    partition->fast.occupancy(partition->fast.stream, &node->info, &node->word, partition->now,
-                              --node->entity.occupancy, -1);
+    node->entity.occupancy--;
+    FAST_EVENT(partition, occupancy, node, node->entity.occupancy, -1);
 }
 
 void(simtrack_enter_amount)(simtrack_entity *entity, uint64_t amount)

@@ -16,10 +16,8 @@ static void request_cut(const simtrack_partition_info *info, bool urgent)
 void partition_refresh(simtrack_tracker *partition)
 {
     const struct sink *first = partition->sinks;
-    partition->fast = (struct fast_path){0};
-    if ((partition->recording & 1) && !first->lock && !partition->interrupted)
-        partition->fast = (struct fast_path){first->stream, first->ops->occupancy, first->ops->value,
-                                             first->ops->begin, first->ops->end};
+    bool is_on = (partition->recording & 1) && !first->lock && !partition->interrupted;
+    partition->fast = is_on ? (struct fast_path){first->ops, first->stream} : (struct fast_path){0};
     timers_update_due(partition);
 }
 

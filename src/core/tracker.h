@@ -37,13 +37,17 @@ struct sink {
     uint64_t stopped_at;
 };
 
-/* The first sink's functions, for nodes that it alone traces. NULL sends an event the general way. */
+/* The first sink, for nodes that it alone traces. */
 struct fast_path {
+    const simtrack_backend *ops; /* NULL sends every event the general way */
     void *stream;
-    __typeof__(((simtrack_backend *)0)->occupancy) occupancy;
-    __typeof__(((simtrack_backend *)0)->value) value;
-    __typeof__(((simtrack_backend *)0)->begin) begin, end;
 };
+
+#define FAST_CALL(partition, function, ...) \
+    do { \
+        if (LIKELY((partition)->fast.ops->function)) \
+            (partition)->fast.ops->function((partition)->fast.stream, __VA_ARGS__); \
+    } while (0)
 
 /* A partition. The tracker that a model opens is partition 0. */
 struct simtrack_tracker {

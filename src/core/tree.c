@@ -5,7 +5,7 @@
 #include "core/paths.h"
 
 #define NODE_STRIDE ((sizeof(struct node) + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE)
-#define NODES_PER_BLOCK 64
+#define NODES_PER_BLOCK ((NODE_BLOCK_SIZE - CACHE_LINE) / (NODE_STRIDE + CACHE_LINE / 4))
 
 struct tree {
     GPtrArray *nodes, *blocks;
@@ -84,15 +84,18 @@ void tree_free(struct tree *tree)
     g_free(tree);
 }
 
-static struct node *allocate(struct tree *tree)
+static struct node *allocate(simtrack_tracker *partition)
 {
-    /* A spare line after every fourth node spreads the hot first lines over all of the cache's sets. */
+    struct tree *tree = partition->run->tree;
     size_t place = tree->nodes->len % NODES_PER_BLOCK;
-    if (!place)
-        g_ptr_array_add(tree->blocks,
-                        g_aligned_alloc0(NODES_PER_BLOCK, NODE_STRIDE + CACHE_LINE / 4, CACHE_LINE));
-    char *block = tree->blocks->pdata[tree->blocks->len - 1];
-    struct node *node = (struct node *)(void *)(block + place * NODE_STRIDE + place / 4 * CACHE_LINE);
+    if (!place) {
+        struct node_block *block = g_aligned_alloc(1, NODE_BLOCK_SIZE, NODE_BLOCK_SIZE);
+        block->likely_partition = partition;
+        g_ptr_array_add(tree->blocks, block);
+    }
+    /* A spare line after every fourth node spreads the hot first lines over all of the cache's sets. */
+    char *first = (char *)tree->blocks->pdata[tree->blocks->len - 1] + CACHE_LINE;
+    struct node *node = memset(first + place * NODE_STRIDE + place / 4 * CACHE_LINE, 0, sizeof *node);
     node->info.id = tree->nodes->len;
     g_ptr_array_add(tree->nodes, node);
     return node;
@@ -103,7 +106,7 @@ static struct node *add_node(simtrack_tracker *partition, struct node *parent, s
 {
     static const char no_levels[MAX_BACKENDS];
     struct tree *tree = partition->run->tree;
-    struct node *node = allocate(tree);
+    struct node *node = allocate(partition);
     char *path = g_string_chunk_insert(tree->strings, info.path);
     node->info = (simtrack_node){
         .id = node->info.id,
