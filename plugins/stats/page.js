@@ -37,7 +37,7 @@ function element(kind, ...children) {
 }
 
 const having = (node, properties) => Object.assign(node, properties);
-const name = (text) => having(element('div.name', text), {title: text});
+const nameCell = (text) => having(element('div.name', text), {title: text});
 const breakable = (path) => path.split(/(?<=::)/).flatMap((part) => [part, element('wbr')]);
 const more = (total, shown) => total > shown && element('p.soft', `and ${number(total - shown)} more`);
 
@@ -156,7 +156,7 @@ function journeyCard(journey) {
 function journeys() {
   const shown = element('div');
   const buttons = summary.slowest.map((journey, rank) => having(
-    element('button', name(`${journey.kind} ${journey.id ?? 0}`), element('span.number', number(journey.ticks ?? 0))),
+    element('button', nameCell(`${journey.kind} ${journey.id ?? 0}`), element('span.number', number(journey.ticks ?? 0))),
     {onclick: () => choose(rank)}));
   function choose(rank) {
     buttons.forEach((button, other) => button.setAttribute('aria-pressed', other === rank));
@@ -232,7 +232,7 @@ function heatMap(matches) {
   const cells = rows.flatMap(({path, occupancy = []}) => {
     const {capacity, max_occupancy: peak = 0, unit = ''} = branches.get(path)?.row ?? {};
     const describe = (column) => `${number(occupancy[column])} ${unit} from tick ${number(start + column * width)}`;
-    return [name(path), heatStrip(occupancy, capacity || peak, columns, describe),
+    return [nameCell(path), heatStrip(occupancy, capacity || peak, columns, describe),
       element('div.soft.number', capacity ? `capacity ${short(capacity)}` : `peak ${short(peak)}`)];
   });
   const ramp = Array.from({length: 64}, (_, step) => step);

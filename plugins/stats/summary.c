@@ -14,10 +14,11 @@ static void free_lists(void *base, const struct schema *schema)
 {
     for (const struct field *field = schema->fields; field < schema->fields + schema->field_count; field++) {
         GArray *list = field->type == FIELD_LIST ? FIELD_IN(base, field, GArray *) : NULL;
-        for (guint i = 0; i < list_length(list); i++)
+        if (!list)
+            continue;
+        for (guint i = 0; i < list->len; i++)
             free_lists(list_item(list, field->inner, i), field->inner);
-        if (list)
-            g_array_unref(list);
+        g_array_unref(list);
     }
 }
 

@@ -139,12 +139,14 @@ static void compare_rows(struct comparison *comparison, struct place outer, cons
                          const void *a, const void *b)
 {
     static const struct blame_row blameless = {"", 0};
-    struct place place = place_of(comparison, outer, list, a ? a : b);
+    const void *either = a ? a : b;
+    g_assert(either);
+    struct place place = place_of(comparison, outer, list, either);
     if (!strcmp(list->key, "blame"))
         compare_structs(comparison, place, a ? a : &blameless, b ? b : &blameless, list->inner);
     else if (a && b)
         compare_structs(comparison, place, a, b, list->inner);
-    else if (takes_any(comparison, place, a ? a : b, list->inner))
+    else if (takes_any(comparison, place, either, list->inner))
         add_change(comparison, place,
                    (struct change){
                        .before = a != NULL,

@@ -40,7 +40,7 @@ a_cpu_with_one_bank_blames_that_bank() {
 
 a_replay_of_each_model_gives_its_live_summary() {
   for name in mesh ring cpu; do
-    model $name --perfetto --stats-file live.json --stats-from 50
+    model "$name" --perfetto --stats-file live.json --stats-from 50
     "$TOP_BUILDDIR/simtrack" report trace.pftrace --stats-from 50 --json | cmp - live.json
   done
 }

@@ -92,6 +92,7 @@ void assert_durations(const simtrack_durations *found, GArray *samples)
     assert_int_equal(found->min, *ITEM(samples, uint64_t, 0));
     assert_int_equal(found->max, *ITEM(samples, uint64_t, count - 1));
     assert_near(found->mean, (double)total / count, 1e-14);
-    assert_near(found->p50, *ITEM(samples, uint64_t, (count + 1) / 2 - 1), 0.01);
-    assert_near(found->p99, *ITEM(samples, uint64_t, (count * 99 + 99) / 100 - 1), 0.01);
+    guint p50_rank = (count + 1) / 2, p99_rank = (count * 99 + 99) / 100;
+    assert_near(found->p50, *ITEM(samples, uint64_t, p50_rank - 1), 0.01);
+    assert_near(found->p99, *ITEM(samples, uint64_t, p99_rank - 1), 0.01);
 }
