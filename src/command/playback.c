@@ -12,6 +12,7 @@
 #include "output/console.h"
 
 static volatile sig_atomic_t caught_signal;
+static GError *write_error;
 
 static void catch_signal(int signal_number)
 {
@@ -29,16 +30,13 @@ static void replace_interrupt_handlers(void (*old)(int), void (*new)(int))
     }
 }
 
-static bool prints(const simtrack_host *host)
-{
-    return !g_strcmp0(host->file, "-") || !g_strcmp0(host->file, "/dev/stdout");
-}
-
 static bool prints_only(const struct run *run)
 {
-    for (unsigned i = 0; i < run->backend_count; i++)
-        if (!prints(&run->backends[i].host))
+    for (unsigned i = 0; i < run->backend_count; i++) {
+        const char *file = run->backends[i].host.file;
+        if (g_strcmp0(file, "-") != 0 && g_strcmp0(file, "/dev/stdout") != 0)
             return false;
+    }
     return true;
 }
 
@@ -49,37 +47,43 @@ static bool nobody_reads_output(void)
     return poll(&output, 1, 0) > 0 && (output.revents & POLLERR);
 }
 
-/* A live run says at once that its output has closed. A command says so at its end, if at all. */
-G_GNUC_PRINTF(2, 3)
-static void warn_while_read(G_GNUC_UNUSED const simtrack_host *host, const char *format, ...)
+/* A live run goes on after a write error. A command stops, and says so once, at its end. */
+G_GNUC_PRINTF(2, 3) static void hear_warning(G_GNUC_UNUSED const simtrack_host *host, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    if (!nobody_reads_output())
+    if (g_str_has_prefix(text, "cannot write "))
+        fail(&write_error, "%s", text);
+    else
         console_report("%s", text);
+}
+
+static void run_to_end(struct replay *replay, struct recording *const *recordings, size_t count,
+                       bool only_prints)
+{
+    struct progress progress = {0};
+    while (!caught_signal && !write_error && replay_step(replay, PROGRESS_EVENTS)) {
+        if (only_prints && nobody_reads_output())
+            fail(&write_error, "cannot write to standard output: %s", g_strerror(EPIPE));
+        progress_update(&progress, recordings, count);
+    }
+    progress_clear(&progress);
 }
 
 static bool play(struct replay *replay, struct recording *const *recordings, size_t count, GError **error)
 {
     struct run *run = replay_tracker(replay)->run;
-    bool has_backend = run->backend_count, only_prints = prints_only(run), is_abandoned = false;
+    bool has_backend = run->backend_count, only_prints = prints_only(run);
     for (unsigned i = 0; i < run->backend_count; i++)
-        if (prints(&run->backends[i].host))
-            run->backends[i].host.warn = warn_while_read;
-    struct progress progress = {0};
-    while (has_backend && !caught_signal && !is_abandoned && replay_step(replay, PROGRESS_EVENTS)) {
-        is_abandoned = only_prints && nobody_reads_output();
-        progress_update(&progress, recordings, count);
-    }
-    progress_clear(&progress);
-    bool is_done = replay_finish(replay, error);
-    /* End as any filter does. */
-    if (is_abandoned || (!is_done && only_prints && nobody_reads_output())) {
-        caught_signal = SIGPIPE;
-        return is_done && fail(error, "cannot write to standard output: %s", g_strerror(EPIPE));
-    }
+        run->backends[i].host.warn = hear_warning;
+    if (has_backend)
+        run_to_end(replay, recordings, count, only_prints);
+    bool is_done = replay_finish(replay, error) && (!write_error || fail(error, "%s", write_error->message));
+    if (write_error && only_prints && nobody_reads_output())
+        caught_signal = SIGPIPE; /* which ends it quietly, as it does any filter */
+    g_clear_error(&write_error);
     if (!is_done)
         return false;
     if (!has_backend)

@@ -184,8 +184,8 @@ static void report_unfinished(struct survey *survey)
         recording->ending = g_steal_pointer(&survey->cause);
     else
         recording->ending = g_strdup_printf("%s stops at byte %" PRIu64 "%s, with no end marker",
-                                            strcmp(part->name, recording->name) ? part->name : "it", part->size,
-                                            part->end == part->size ? "" : ", inside a chunk");
+                                            strcmp(part->name, recording->name) ? part->name : "it",
+                                            part->size, part->end == part->size ? "" : ", inside a chunk");
     if (!part->time_unit)
         recording_warn(recording, "%s: it is cut short at byte %" PRIu64 ", before its manifest ends",
                        part->name, part->size);
