@@ -52,6 +52,7 @@ include tests/open/files.mk
 include tests/overhead/files.mk
 include bench/files.mk
 include tests/adapters/files.mk
+include tests/command/files.mk
 include tests/core/files.mk
 include tests/cuts/files.mk
 include tests/endings/files.mk
