@@ -141,16 +141,19 @@ struct recording *recording_open(const char *const *paths, size_t path_count, GE
         fail(error, "there is no file to read");
         return NULL;
     }
-    g_autofree struct input *inputs = g_new0(struct input, path_count);
+    struct recording *recording = NULL;
+    struct input *inputs = g_new0(struct input, path_count);
     size_t count = 0;
     while (count < path_count && recording_input_open(&inputs[count], paths[count], error))
         count++;
     if (count < path_count || (count > 1 && !are_parts(inputs, count, error))) {
         while (count)
             close(inputs[--count].fd);
-        return NULL;
+    } else {
+        recording = recording_of_inputs(inputs, count, error);
     }
-    return recording_of_inputs(inputs, count, error);
+    g_free(inputs);
+    return recording;
 }
 
 struct recording *recording_of_inputs(struct input *inputs, size_t count, GError **error)
