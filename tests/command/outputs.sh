@@ -117,8 +117,8 @@ traces_go_through_pipes() {
   dd if=piped.pftrace bs=7 status=none | "$simtrack" verify - >stdout
   assert_contains stdout 'verdict: whole'
   mkfifo fifo
-  "$simtrack" convert "$trace" --text-level trace --text-file fifo &
-  "$simtrack" convert fifo --text-level trace | cmp - "$log"
+  "$simtrack" convert piped.pftrace --text-level trace --text-file fifo &
+  "$simtrack" convert fifo --text-level trace | cmp - "$whole"
   wait $!
 }
 
