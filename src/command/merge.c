@@ -29,8 +29,10 @@ static char *stem_of(const char *path)
 static size_t count_with_stem(const char *const *paths, const char *stem)
 {
     for (size_t count = 1;; count++) {
-        g_autofree char *other = paths[count] ? stem_of(paths[count]) : NULL;
-        if (g_strcmp0(other, stem) != 0 || !strcmp(paths[count], paths[0]))
+        if (!paths[count] || !strcmp(paths[count], paths[0]))
+            return count;
+        g_autofree char *other = stem_of(paths[count]);
+        if (strcmp(other, stem) != 0)
             return count;
     }
 }
@@ -57,18 +59,16 @@ static bool open_all(struct merge *merge, const char *const *paths, GError **err
 /* The files' names, or their paths where the names are the same. */
 static char **default_roots(const GPtrArray *stems)
 {
-    char **roots = g_new0(char *, stems->len + 1);
-    bool has_repeat = false;
-    for (guint i = 0; i < stems->len; i++) {
-        char *name = g_path_get_basename(stems->pdata[i]);
-        has_repeat |= g_strv_contains((const char *const *)roots, name);
-        roots[i] = name;
-    }
-    for (guint i = 0; has_repeat && i < stems->len; i++) {
-        g_free(roots[i]);
-        roots[i] = g_strndup(stems->pdata[i], SIMTRACK_MAX_NAME / 2);
-    }
-    return roots;
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < stems->len; i++)
+        g_hash_table_add(names, g_path_get_basename(stems->pdata[i]));
+    bool has_repeat = g_hash_table_size(names) < stems->len;
+    GPtrArray *roots = g_ptr_array_new();
+    for (guint i = 0; i < stems->len; i++)
+        g_ptr_array_add(roots, has_repeat ? g_strndup(stems->pdata[i], SIMTRACK_MAX_NAME / 2)
+                                          : g_path_get_basename(stems->pdata[i]));
+    g_ptr_array_add(roots, NULL);
+    return (char **)g_ptr_array_free(roots, false);
 }
 
 static bool roots_fit(char **roots, guint run_count, GError **error)

@@ -12,8 +12,8 @@ struct staging {
 };
 
 void staging_init(struct staging *staging, const char *const *input_paths);
-/* For simtrack_options' `redirect`. */
-char *staging_redirect(void *staging, const char *path, GError **error);
+/* For simtrack_options' `redirect`; `data` is the staging. */
+char *staging_redirect(void *data, const char *path, GError **error);
 /* The first file that a commit would replace or remove, or NULL. The caller frees it. */
 char *staging_first_victim(const struct staging *staging);
 bool staging_commit(struct staging *staging, GError **error);

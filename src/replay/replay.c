@@ -80,7 +80,8 @@ static struct node *make_root(simtrack_tracker *tracker, const char *name)
 struct replay *replay_new(struct recording *const *recordings, const char *const *roots, size_t count,
                           simtrack_options *options, GError **error)
 {
-    g_autofree uint64_t *scales = g_new(uint64_t, count);
+    g_autoptr(GArray) storage = g_array_sized_new(false, false, sizeof(uint64_t), (guint)count);
+    uint64_t *scales = &g_array_index(g_array_set_size(storage, (guint)count), uint64_t, 0);
     struct config *config = configure(recordings, count, options, scales, error);
     simtrack_tracker *tracker = config ? tracker_open(config, error) : NULL;
     if (!tracker)

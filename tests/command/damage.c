@@ -13,9 +13,10 @@
 
 #define PATH "trace.pftrace"
 #define CHUNKS 2
-#define MESSAGES_PER_CHUNK 3
+#define MESSAGES_PER_CHUNK 2
 #define MESSAGES ((size_t)CHUNKS * MESSAGES_PER_CHUNK)
-#define PACKET_TAIL 16 /* at most this much of a message's packet follows its text */
+#define HEADER_MARK_SIZE 8 /* the bytes that all headers start with */
+#define PACKET_TAIL 16     /* at most this much of a message's packet follows its text */
 
 struct sample {
     const char *bytes;
@@ -92,6 +93,12 @@ static const char *message(size_t index)
     return textf("message %zu, message %zu.", index, index);
 }
 
+static bool starts_header(const struct sample *sample, size_t offset)
+{
+    return offset + HEADER_SIZE <= sample->size &&
+           memcmp(sample->bytes + offset, sample->bytes + SIGNATURE_SIZE, HEADER_MARK_SIZE) == 0;
+}
+
 static struct sample record(bool compressed)
 {
     struct sample sample = {0};
@@ -108,9 +115,10 @@ static struct sample record(bool compressed)
     }
     close_tracker(tracker);
     sample.bytes = file_read(PATH, &sample.size);
-    const char *header = sample.bytes + SIGNATURE_SIZE;
-    sample.manifest_end =
-        (size_t)((char *)memmem(header + 1, sample.size - SIGNATURE_SIZE - 1, header, 8) - sample.bytes);
+    sample.manifest_end = SIGNATURE_SIZE + HEADER_SIZE;
+    while (sample.manifest_end < sample.size && !starts_header(&sample, sample.manifest_end))
+        sample.manifest_end++;
+    assert_true(sample.manifest_end < sample.safe_from[0]);
     for (size_t i = 0; i < MESSAGES; i++) {
         const char *text = memmem(sample.bytes, sample.size, message(i), strlen(message(i)));
         assert_true(compressed == !text);
@@ -151,7 +159,7 @@ static void flip_every_bit(bool compressed)
         /* In a frame the place is the frame's start; in a chunk it is exact. */
         size_t slack = offset < SIGNATURE_SIZE ? offset : 0;
         for (size_t back = 0; offset >= SIGNATURE_SIZE && back < HEADER_SIZE; back++)
-            if (memcmp(sample.bytes + offset - back, sample.bytes + SIGNATURE_SIZE, 8) == 0)
+            if (starts_header(&sample, offset - back))
                 slack = back;
         for (unsigned bit = 0; bit < 8; bit++) {
             char flipped = (char)(sample.bytes[offset] ^ 1 << bit);

@@ -33,6 +33,6 @@ bool gwr_begin(struct gwr_model *model, uint64_t activity, uint64_t lane, const 
                struct event *event);
 bool gwr_end(struct gwr_model *model, uint64_t activity, struct event *event);
 /* Group 0 takes the activity out of its group. */
-void gwr_set_group(struct gwr_model *model, uint64_t activity, uint64_t group);
+void gwr_set_group(struct gwr_model *model, uint64_t id, uint64_t group);
 
 #endif
