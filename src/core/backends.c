@@ -67,7 +67,8 @@ static bool open_one(struct run *run, const struct backend_config *config, GErro
     struct backend *backend = &run->backends[run->backend_count];
     *backend = (struct backend){
         .host = {sizeof(simtrack_host), config->file, config->settings, run->config->time_unit,
-                 config->offer.user, host_option, host_number, host_fail, host_warn},
+                 config->offer.user, host_option, host_number, host_fail, host_warn,
+                 backend_config_traces(config)},
         .ops = &config->offer.ops,
         .config = config,
         .self = config->offer.user,

@@ -126,10 +126,14 @@ static uint64_t resident_bytes(void)
 static void a_full_ring_takes_no_more_memory(void **state UNUSED)
 {
     simtrack_tracker *tracker = open_run("--perfetto-ring 1M");
-    struct ticker ticker = ticker_new(tracker, 0);
-    ticker_run_until(&ticker, 200000);
-    uint64_t when_full = resident_bytes();
-    ticker_run_until(&ticker, 1200000); /* over 20M of events */
+    simtrack_monitor *monitor = ticker_new(tracker, 0).monitor;
+    uint64_t when_full = 0;
+    for (uint64_t tick = 0; tick < 1500000; tick++) { /* over 20M of events */
+        simtrack_set_time(tracker, tick);
+        simtrack_value(monitor, (double)tick);
+        if (tick == 200000)
+            when_full = resident_bytes();
+    }
     assert_in_range(resident_bytes(), 1 << 20, when_full + (4 << 20));
     close_run(tracker);
 }
@@ -210,6 +214,40 @@ static void a_pause_is_marked_and_a_window_may_have_units(void **state UNUSED)
                     "3000,5");
 }
 
+static void a_text_introduces_a_partition_before_its_parent_moves_on(void **state UNUSED)
+{
+    simtrack_tracker *tracker = open_run("--text-file trace.txt --text-level trace --text-from 16");
+    struct ticker ahead = ticker_new(tracker, 0), behind = ticker_new(tracker, 1);
+    simtrack_partition_new(behind.entity);
+    ticker_run_until(&ahead, 100);
+    assert_true(simtrack_flush(tracker, NULL));
+    ticker_run_until(&behind, 50);
+    close_run(tracker);
+    struct tally tally = tally_of_replay(PATHS("trace.txt"));
+    assert_true(tally.units[0].first == 16 && tally.units[0].end == 100);
+    assert_true(tally.units[1].first == 16 && tally.units[1].end == 50);
+}
+
+static void a_text_keeps_the_order_of_an_object_that_moved_during_a_pause(void **state UNUSED)
+{
+    simtrack_tracker *tracker = open_run("--text-file trace.txt --text-level trace");
+    simtrack_entity *near = simtrack_entity_new(simtrack_root(tracker), "near");
+    simtrack_entity *far = simtrack_entity_new(simtrack_root(tracker), "far");
+    simtrack_tracker *partition = simtrack_partition_new(far);
+    simtrack_object object = simtrack_object_new(far, "packet", 8);
+    simtrack_enter(far, object);
+    simtrack_pause(tracker);
+    simtrack_pause(partition);
+    simtrack_exit(far, object);
+    simtrack_enter(near, object);
+    simtrack_resume(tracker);
+    simtrack_object_end(near, object);
+    close_run(tracker);
+    const char *text = file_read("trace.txt", NULL), *later = strstr(text, "near enter");
+    assert_contains(text, "far enter");
+    assert_lacks(later, "far enter");
+}
+
 static void set_filter(simtrack_tracker *tracker, uint64_t tick, const char *filter)
 {
     simtrack_set_time(tracker, tick);
@@ -268,6 +306,8 @@ int main(void)
         TEST(errors_dump_the_ring_a_few_times_and_a_call_always_does),
         TEST(a_dump_without_a_ring_does_nothing),
         TEST(a_pause_is_marked_and_a_window_may_have_units),
+        TEST(a_text_introduces_a_partition_before_its_parent_moves_on),
+        TEST(a_text_keeps_the_order_of_an_object_that_moved_during_a_pause),
         TEST(a_node_that_was_filtered_out_shows_only_what_it_knows),
     };
     return RUN_TESTS(tests);

@@ -1,6 +1,9 @@
 /* Events as lines of simtrack's own format, which docs/text.md defines. */
 #include "text/write/line.h"
 
+/* An object's word holds the partition of its last line, above that line's position. */
+#define POSITION_BITS 52
+
 static char *spell_field(char *out, const char *name, uint64_t value)
 {
     return spell_number(spell(out, name), value);
@@ -21,6 +24,10 @@ static void write_cut(void *self, const simtrack_cut *cut)
     struct text_stream *stream = self;
     if (cut->reason == SIMTRACK_CUT_FILTER && cut->step == SIMTRACK_CUT_STARTING)
         line_mention(stream, cut->node, cut->tick);
+    /* A partition that starts out stopped is introduced now, before its parent's clock has moved on. */
+    if (!stream->is_traced && stream->partition->index && cut->reason == SIMTRACK_CUT_WINDOW &&
+        stream->output->host->traces)
+        line_start_tracing(stream, cut->tick);
     if (!stream->is_traced && cut->step == SIMTRACK_CUT_STARTED) {
         line_forget_held_cuts(stream);
         return;
@@ -137,7 +144,7 @@ static void write_occupancy(void *stream, const simtrack_node *node, simtrack_da
 static void commit_for_object(struct text_stream *stream, char *end, simtrack_data *data)
 {
     text_commit(stream, end);
-    data->word = text_stream_position(stream);
+    data->word = (uint64_t)stream->partition->index << POSITION_BITS | text_stream_position(stream);
 }
 
 static void finish_stay(struct text_stream *stream, char *out, const simtrack_stay_info *stay,
@@ -278,8 +285,10 @@ static void write_object(void *self, const simtrack_object_info *object, simtrac
                          const simtrack_origin *origin)
 {
     struct text_stream *stream = self;
-    if (origin->restated && origin->partition != stream->partition->index)
-        text_stream_follow(stream, origin->partition, data->word);
+    /* Not by its origin, since it may have changed hands while nothing was recorded. */
+    uint32_t last_writer = (uint32_t)(data->word >> POSITION_BITS);
+    if (origin->restated && last_writer != stream->partition->index)
+        text_stream_follow(stream, last_writer, data->word & ((UINT64_C(1) << POSITION_BITS) - 1));
     char *out = spell_field(line_start(stream, object->creator, NULL, tick), " object #", object->id);
     out = line_label(stream, spell(out, " "), object->kind);
     if (object->bytes)

@@ -186,6 +186,7 @@ typedef struct simtrack_host {
     void (*fail)(const struct simtrack_host *host, const char *format, ...) SIMTRACK_PRINTF(2, 3);
     /** Prints one line for the user on standard error. */
     void (*warn)(const struct simtrack_host *host, const char *format, ...) SIMTRACK_PRINTF(2, 3);
+    bool traces; /* the options ask for level trace, for some nodes or for all */
 } simtrack_host;
 
 /** Becomes --B-NAME. */
