@@ -9,8 +9,8 @@ libinternal_la_SOURCES += src/core/args.c src/core/backends.c src/core/bandwidth
 	src/core/flags.c src/core/flags.h src/core/gates.c src/core/hints.h src/core/labels.c src/core/labels.h src/core/lanes.c \
 	src/core/log.c src/core/mistakes.c src/core/monitors.c src/core/node.h src/core/object_table.c \
 	src/core/objects.c src/core/objects.h src/core/occupancy.c src/core/options.c src/core/options.h \
-	src/core/partitions.c src/core/paths.c src/core/paths.h src/core/registry.c src/core/registry.h \
-	src/core/spans.c src/core/structure.c src/core/timers.c src/core/tracker.c src/core/tracker.h \
+	src/core/partitions.c src/core/paths.c src/core/paths.h src/core/plans.c src/core/registry.c src/core/registry.h \
+	src/core/spans.c src/core/stays.c src/core/structure.c src/core/timers.c src/core/tracker.c src/core/tracker.h \
 	src/core/tree.c src/core/units.c src/core/units.h src/core/words.c src/core/words.h
 libinternal_la_SOURCES += src/output/console.c src/output/console.h src/output/file.c src/output/file.h \
 	src/output/writer.c src/output/writer.h

@@ -14,15 +14,35 @@ void *args_copy(size_t offset, const simtrack_arg *args, size_t count);
 /* NULL gives NULL. Free it with g_free. */
 const simtrack_annotations *annotations_copy(const simtrack_annotations *annotations);
 
-/* occupancy.c. The entity has accepted the event, and the object is locked. */
-void entity_pass(struct node *entity, struct object *object, bool entering);
+/* occupancy.c */
+#define MAX_OCCUPANCY ((uint64_t)INT64_MAX)
 void entity_move(struct node *entity, uint64_t amount, bool entering);
-void stay_end(struct stay *stay);
+/* Reports an enter that would overflow as a mistake. */
+bool entity_has_room(struct node *entity, uint64_t amount);
 /* Says what the occupancy is, or that it is unknown, without a move. */
 void entity_state_occupancy(struct node *entity, uint64_t occupancy);
 /* Empties it: as events, or silently, leaving the occupancy unknown. */
 void entity_clear(struct node *entity, bool silently);
 void entity_restate(struct node *entity, struct sink *sink, enum restatement restatement);
+
+static inline uint64_t entity_shown_occupancy(const struct node *entity)
+{
+    return entity->entity.is_unknown ? SIMTRACK_UNKNOWN_OCCUPANCY : entity->entity.occupancy;
+}
+
+/* stays.c */
+struct stay;
+/* A model's enter or exit, by the general way. */
+void stay_call(struct node *entity, simtrack_object handle, bool entering);
+/* The same, with an object, on an entity for which fast_partition gave `partition`. */
+void stay_enter_quickly(struct node *entity, simtrack_object handle, const simtrack_tracker *partition);
+void stay_exit_quickly(struct node *entity, simtrack_object handle, const simtrack_tracker *partition);
+/* For these two the entity has accepted the event, and the object is locked. */
+void entity_pass(struct node *entity, struct object *object, bool entering);
+void stay_end(struct object *object, struct stay *stay);
+void stays_clear(struct node *entity, bool silently);
+void stays_restate(struct node *entity, struct sink *sink, enum restatement restatement);
+void stays_free(struct node *entity);
 
 /* blocks.c */
 void block_end(struct node *entity);

@@ -81,9 +81,8 @@ const simtrack_label *label_for_text(const struct node *node, const char *what, 
                                      simtrack_label *scratch)
 {
     simtrack_tracker *partition = node->partition;
-    size_t bucket = (size_t)((uintptr_t)text * UINT64_C(0x9e3779b97f4a7c15) >> 40) % RECENT_LABEL_COUNT;
-    const simtrack_label **recent = &partition->labels.recent[bucket];
-    if (text && *recent && !strcmp((*recent)->text, text))
+    const simtrack_label **recent = &partition->labels.recent[label_bucket(text)];
+    if (label_if_recent(&partition->labels, text))
         return *recent;
     if (!text_is_valid(partition, node, what, text, SIMTRACK_MAX_NAME))
         return NULL;

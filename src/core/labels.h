@@ -7,6 +7,7 @@
 #include <pthread.h>
 #include <simtrack/backend.h>
 #include <stdatomic.h>
+#include <string.h>
 
 #include "core/hints.h"
 
@@ -33,6 +34,18 @@ void label_table_init(struct label_table *table);
 void label_table_clear(struct label_table *table);
 void label_cache_init(struct label_cache *cache);
 void label_cache_clear(struct label_cache *cache);
+
+static inline size_t label_bucket(const char *text)
+{
+    return (size_t)((uintptr_t)text * UINT64_C(0x9e3779b97f4a7c15) >> 40) % RECENT_LABEL_COUNT;
+}
+
+/* The interned label for `text` if it was at this address before, or NULL. */
+static inline const simtrack_label *label_if_recent(const struct label_cache *cache, const char *text)
+{
+    const simtrack_label *label = cache->recent[label_bucket(text)];
+    return LIKELY(text && label && strcmp(label->text, text) == 0) ? label : NULL;
+}
 
 /* Interns `text` while there is room, and otherwise describes it in `scratch`. NULL after a mistake. */
 const simtrack_label *label_for_text(const struct node *node, const char *what, const char *text,

@@ -5,12 +5,11 @@
 #include "core/tracker.h"
 
 /* A slot of an entity, and the object that is in it. */
-struct stay {
-    simtrack_stay_info info;
-    struct object *object; /* NULL while free */
-    struct node *entity;
-    struct stay *next; /* of the same object, or the next free slot */
+struct berth {
     simtrack_data word, *other_words;
+    struct object *object; /* NULL while free */
+    uint32_t next_free;
+    bool in_bytes; /* as the entity was when the object entered */
 };
 
 /* A slot of a lane, and the activity that is in it. */
@@ -37,11 +36,12 @@ static inline bool slot_is_open(const struct slot *slot)
 struct entity_state {
     uint64_t occupancy;
     uint64_t held; /* the part of it that objects account for */
-    struct stay *free_stays;
-    struct node *bandwidth;
+    struct berth *berths;
+    uint32_t berth_count, free_berth; /* equal if none is free */
     bool in_bytes, has_capacity, is_unknown;
+    struct node *bandwidth;
     uint64_t capacity;
-    GPtrArray *stays, *aliases, *connections;
+    GPtrArray *aliases, *connections;
     const simtrack_label *block_reason; /* NULL unless blocked */
     struct node *blocked_on;
 };

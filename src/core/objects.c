@@ -64,7 +64,7 @@ void object_let_go(simtrack_tracker *partition, struct object *object)
 void object_release(simtrack_tracker *partition, struct object *object)
 {
     bool is_over = object->life == OBJECT_ENDED && !object->stays && !object->timer_count;
-    object->last_use = (simtrack_origin){true, partition->index, partition->now};
+    object_note_use(partition, object);
     if (is_over)
         object_let_go(partition, object);
     object_unlock(object);
@@ -92,47 +92,59 @@ void sink_introduce_anew(struct sink *sink, struct object *object)
         announce(sink, object, &object->last_use);
 }
 
-static struct object *object_start(struct node *creator, simtrack_tracker *partition)
+static const simtrack_origin fresh = {false, 0, 0};
+
+/* Takes one from the free list, which is not empty. */
+ALWAYS_INLINE struct object *object_start(simtrack_tracker *partition)
 {
-    struct object *object = object_allocate(partition);
-    if (UNLIKELY(!object)) {
-        mistake(partition, creator, "more than 67 million objects are live; are they ever ended?");
-        return NULL;
-    }
+    struct object *object = partition->free_objects;
+    partition->free_objects = object->next_free;
+    partition->free_object_count--;
+    object_next_generation(object);
     atomic_store_explicit(&object->home, partition, RELAXED);
     atomic_store_explicit(&object->shared, false, RELAXED);
     object->life = OBJECT_LIVE;
-    object->known_to = object->ever_known_to = 0;
+    object->known_to = object->ever_known_to = object->scheduled_until = 0;
     object->era = partition->era;
-    object->last_use = (simtrack_origin){true, partition->index, partition->now};
-    object->scheduled_in = partition;
+    object_note_use(partition, object);
     return object;
+}
+
+static inline uint64_t next_id(simtrack_tracker *partition)
+{
+    return (uint64_t)partition->index << PARTITION_ID_SHIFT | ++partition->object_count;
+}
+
+static inline simtrack_object handle_of(const struct object *object)
+{
+    return (uint64_t)atomic_load_explicit(&object->generation, RELAXED) << 32 | object->index;
 }
 
 simtrack_object object_create(struct node *creator, simtrack_tracker *partition,
                               const simtrack_object_info *info, const simtrack_origin *origin)
 {
-    struct object *object = object_start(creator, partition);
-    if (!object)
+    if (!partition->free_objects && !objects_refill(partition)) {
+        mistake(partition, creator, "more than 67 million objects are live; are they ever ended?");
         return SIMTRACK_NO_OBJECT;
+    }
+    struct object *object = object_start(partition);
     object->info = *info;
     object->info.kind = label_keep(info->kind);
     object->info.creator = &creator->info;
     object->info.args = info->arg_count ? args_copy(0, info->args, info->arg_count) : NULL;
-    object->scheduled_until = info->created;
+    object_schedule(partition, object, info->created);
     if (!info->id) {
-        object->info.id = (uint64_t)partition->index << PARTITION_ID_SHIFT | ++partition->object_count;
+        object->info.id = next_id(partition);
         if (!info->token && !info->sequence)
             object->info.sequence = (uint32_t)partition->object_count;
     }
-    static const simtrack_origin fresh = {false, 0, 0};
     struct sink *sink;
     if (origin)
         object->last_use = *origin;
     else
         FOR_EACH_SINK (sink, partition, node_sinks(creator))
             announce(sink, object, &fresh);
-    return (uint64_t)atomic_load_explicit(&object->generation, RELAXED) << 32 | object->index;
+    return handle_of(object);
 }
 
 static bool takes_objects(struct node *entity)
@@ -149,13 +161,32 @@ static simtrack_object create_for_model(struct node *creator, const char *kind, 
     return handle;
 }
 
+NEVER_INLINE simtrack_object create_slowly(struct node *creator, const char *kind, uint64_t bytes)
+{
+    if (!takes_objects(creator))
+        return SIMTRACK_NO_OBJECT;
+    return create_for_model(creator, kind,
+                            &(simtrack_object_info){.bytes = bytes, .created = creator->partition->now});
+}
+
 simtrack_object(simtrack_object_new)(simtrack_entity *creator, const char *kind, uint64_t bytes)
 {
     struct node *node = (struct node *)creator;
-    if (!takes_objects(node))
-        return SIMTRACK_NO_OBJECT;
-    return create_for_model(node, kind,
-                            &(simtrack_object_info){.bytes = bytes, .created = node->partition->now});
+    simtrack_tracker *partition = fast_partition(node, SIMTRACK_NODE_ENTITY);
+    const simtrack_label *label = partition ? label_if_recent(&partition->labels, kind) : NULL;
+    if (UNLIKELY(!label || !partition->free_objects))
+        return create_slowly(node, kind, bytes);
+    struct object *object = object_start(partition);
+    uint64_t id = next_id(partition);
+    object->info = (simtrack_object_info){.id = id,
+                                          .sequence = (uint32_t)id,
+                                          .bytes = bytes,
+                                          .created = partition->now,
+                                          .kind = label,
+                                          .creator = &node->info};
+    object->known_to = object->ever_known_to = 1;
+    FAST_CALL(partition, object, &object->info, &object->word, partition->now, &fresh);
+    return handle_of(object);
 }
 
 simtrack_object(simtrack_object_new_at)(simtrack_entity *creator, const char *kind, uint64_t bytes,
@@ -252,7 +283,7 @@ void object_end_now(struct node *entity, struct object *object)
     for (struct stay *stay = object->stays, *next; stay; stay = next) {
         next = stay->next;
         if (stay->entity->partition == partition)
-            stay_end(stay);
+            stay_end(object, stay);
     }
     object->life = OBJECT_ENDED;
     struct sink *sink;
@@ -260,7 +291,7 @@ void object_end_now(struct node *entity, struct object *object)
         sink_introduce(sink, object);
         sink_declare(sink, entity);
         SINK_CALL(sink, object_end, &object->info, SINK_WORD(sink, object), partition->now, &entity->info,
-                  object->outcome, object->export_token);
+                  (simtrack_outcome)object->outcome, object->export_token);
     }
 }
 
@@ -272,7 +303,7 @@ void object_finish(struct node *entity, simtrack_object handle, simtrack_outcome
     if (!object)
         return;
     simtrack_tracker *partition = entity->partition;
-    object->outcome = outcome;
+    object->outcome = (uint8_t)outcome;
     object->export_token = token;
     if (UNLIKELY(object->scheduled_in == partition && object->scheduled_until > partition->now)) {
         object->life = OBJECT_ENDING;
@@ -288,7 +319,19 @@ void object_finish(struct node *entity, simtrack_object handle, simtrack_outcome
 
 void(simtrack_object_end)(simtrack_entity *entity, simtrack_object object)
 {
-    object_finish((struct node *)entity, object, SIMTRACK_OUTCOME_DONE, 0);
+    struct node *node = (struct node *)entity;
+    simtrack_tracker *partition = fast_partition(node, SIMTRACK_NODE_ENTITY);
+    struct object *found = partition ? object_find_quickly(partition, object) : NULL;
+    if (UNLIKELY(!found || found->stays || found->timer_count || found->ever_known_to != 1 ||
+                 found->scheduled_until > partition->now)) {
+        object_finish(node, object, SIMTRACK_OUTCOME_DONE, 0);
+        return;
+    }
+    FAST_CALL(partition, object_end, &found->info, &found->word, partition->now, &node->info,
+              SIMTRACK_OUTCOME_DONE, 0);
+    if (found->word.word)
+        object_let_go(partition, found);
+    object_recycle(partition, found);
 }
 
 void(simtrack_object_drop)(simtrack_entity *entity, simtrack_object object)

@@ -100,8 +100,8 @@ simtrack_tracker *partition_new_main(struct run *run)
 /* Its objects now have a stay in the new partition, and may have others in the old one. */
 static void share_residents(const struct node *entity)
 {
-    for (guint i = 0; entity->entity.stays && i < entity->entity.stays->len; i++) {
-        struct object *object = ((struct stay *)entity->entity.stays->pdata[i])->object;
+    for (uint32_t i = 0; i < entity->entity.berth_count; i++) {
+        struct object *object = entity->entity.berths[i].object;
         if (object)
             object->shared = true;
     }

@@ -31,12 +31,6 @@ struct tree *tree_new(void)
     return tree;
 }
 
-static void free_stay(gpointer stay)
-{
-    g_free(((struct stay *)stay)->other_words);
-    g_free(stay);
-}
-
 static void clear_slot(struct slot *slot)
 {
     if (slot_is_open(slot))
@@ -62,7 +56,7 @@ static void free_list(GPtrArray *list, GDestroyNotify free_item)
 static void clear_node(struct node *node)
 {
     if (node->info.kind == SIMTRACK_NODE_ENTITY) {
-        free_list(node->entity.stays, free_stay);
+        stays_free(node);
         free_list(node->entity.aliases, NULL);
         free_list(node->entity.connections, NULL);
         label_drop(node->entity.block_reason);

@@ -2,6 +2,7 @@
 #ifndef PERFETTO_CALLS_H
 #define PERFETTO_CALLS_H
 
+#include "perfetto/write/shapes.h"
 #include "perfetto/write/tracks.h"
 
 #define DECLARE_CALL(function) __typeof__(*((simtrack_backend *)0)->function) encode_##function

@@ -27,8 +27,8 @@ void encode_occupancy(void *stream, const simtrack_node *node, simtrack_data *da
         encode_any_occupancy(encoder, node, data, tick, occupancy, change);
         return;
     }
-    size_t size = put_short_event(encoder, stream_cursor(&encoder->stream), tick, EVENT_TYPE(COUNTER), track,
-                                  TWO_BYTE_TAG(TRACK_EVENT_COUNT, WIRE_VARINT) | occupancy << 16, 3);
+    size_t size =
+        put_short_count(stream_cursor(&encoder->stream), event_head(encoder, tick), track, occupancy);
     stream_commit(&encoder->stream, size, 1);
 }
 
@@ -57,7 +57,7 @@ void encode_value(void *stream, const simtrack_node *node, simtrack_data *data, 
         return;
     }
     uint8_t *at = stream_cursor(&encoder->stream);
-    size_t size = put_short_event(encoder, at, tick, EVENT_TYPE(COUNTER), track,
+    size_t size = put_short_event(at, event_head(encoder, tick), EVENT_TYPE(COUNTER), track,
                                   TWO_BYTE_TAG(TRACK_EVENT_REAL, WIRE_FIXED64), 2 + sizeof value);
     put_word(at + size - sizeof value, bits_of(value));
     stream_commit(&encoder->stream, size, 1);

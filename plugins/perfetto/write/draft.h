@@ -123,11 +123,24 @@ ALWAYS_INLINE void draft_name(struct draft *draft, const simtrack_label *label)
     draft_label(draft, TRACK_EVENT_NAME_IID, TRACK_EVENT_NAME, label);
 }
 
+ALWAYS_INLINE uint8_t *put_own_number(uint8_t *at, enum own_annotation name, uint64_t value)
+{
+    put_word(at, MESSAGE_TAG(TRACK_EVENT_ANNOTATION) | NUMBER_TAG(ANNOTATION_NAME_IID) << 16 |
+                     (uint64_t)name << 24 | NUMBER_TAG(ANNOTATION_UINT) << 32);
+    uint8_t *end = put_varint(at + 5, value);
+    at[1] = (uint8_t)(end - at - 2);
+    return end;
+}
+
+/* Joins an event to an object's chain of arrows. Ids are never reused, so a chain needs no end. */
+ALWAYS_INLINE uint8_t *put_flow(uint8_t *at, uint64_t object)
+{
+    return put_own_number(put_fixed(at, TRACK_EVENT_FLOW, object), OWN_OBJECT, object);
+}
+
 ALWAYS_INLINE void draft_own_number(struct draft *draft, enum own_annotation name, uint64_t value)
 {
-    uint8_t *body = open_message(draft->at, TRACK_EVENT_ANNOTATION);
-    draft->at = put_number(put_number(body, ANNOTATION_NAME_IID, name), ANNOTATION_UINT, value);
-    body[-1] = (uint8_t)(draft->at - body);
+    draft->at = put_own_number(draft->at, name, value);
 }
 
 ALWAYS_INLINE void draft_args(struct draft *draft, unsigned field, const simtrack_arg *args, size_t count)
@@ -136,41 +149,10 @@ ALWAYS_INLINE void draft_args(struct draft *draft, unsigned field, const simtrac
         draft->at = put_args(draft->at, field, args, count);
 }
 
-/* Joins the event to an object's chain of arrows. Ids are never reused, so a chain needs no end. */
-ALWAYS_INLINE void draft_flow(struct draft *draft, uint64_t object)
-{
-    draft->at = put_fixed(draft->at, TRACK_EVENT_FLOW, object);
-    draft_own_number(draft, OWN_OBJECT, object);
-}
-
-/* ---- The common events have fixed shapes, written as two words. */
-
 /* The track that a word of ours names. If this section has not declared it, the high half is not zero. */
 ALWAYS_INLINE uint64_t track_in(const struct encoder *encoder, const simtrack_data *data)
 {
     return data->word ^ encoder->section;
 }
-
-ALWAYS_INLINE bool is_short(const struct encoder *encoder, uint64_t tick, uint64_t track)
-{
-    return LIKELY(tick - encoder->clock < encoder->short_deltas) && LIKELY(track < SHORT_TRACKS);
-}
-
-/* `tail` is the first three of the `tail_size` bytes that follow the track. Returns the packet's size. */
-ALWAYS_INLINE size_t put_short_event(struct encoder *encoder, uint8_t *at, uint64_t tick,
-                                     Pftrace__TrackEvent__Type type, uint64_t track, uint64_t tail,
-                                     uint64_t tail_size)
-{
-    uint64_t event_size = 5 + tail_size, packet_size = 6 + event_size;
-    uint64_t first =
-        encoder->packet_start | packet_size << 8 | (tick - encoder->clock) << 24 | event_size << 56;
-    uint64_t two_byte_track = track + (track & 0x3f80) + 0x80;
-    encoder->clock = tick;
-    put_word(put_word(at, first), TRACK_EVENT_TYPE << 3 | (uint64_t)type << 8 | TRACK_EVENT_TRACK << 19 |
-                                      two_byte_track << 24 | tail << 40);
-    return 2 + packet_size;
-}
-
-#define TWO_BYTE_TAG(field, type) ((((field) << 3 | (type)) & 0x7f) | 0x80 | (field) >> 4 << 8)
 
 #endif

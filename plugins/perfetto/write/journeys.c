@@ -31,8 +31,8 @@ ALWAYS_INLINE void finish_stay(struct draft *draft, uint64_t tick, uint64_t coun
     draft_commit(draft, 1);
 }
 
-void encode_enter(void *stream, const simtrack_node *node, simtrack_data *data, uint64_t tick,
-                  const simtrack_stay_info *stay, uint64_t occupancy)
+NEVER_INLINE void encode_any_enter(void *stream, const simtrack_node *node, simtrack_data *data,
+                                   uint64_t tick, const simtrack_stay_info *stay, uint64_t occupancy)
 {
     const simtrack_object_info *object = stay->object;
     if (!has_journey(stream, object->sequence)) {
@@ -47,7 +47,7 @@ void encode_enter(void *stream, const simtrack_node *node, simtrack_data *data, 
     struct draft draft = draft_start(stream);
     draft_event(&draft, tick, EVENT_TYPE(BEGIN), track);
     draft_name(&draft, object->kind);
-    draft_flow(&draft, object->id);
+    draft.at = put_flow(draft.at, object->id);
     draft_own_number(&draft, OWN_BYTES, object->bytes);
     if (object->parent)
         draft_own_number(&draft, OWN_PARENT, object->parent);
@@ -55,8 +55,8 @@ void encode_enter(void *stream, const simtrack_node *node, simtrack_data *data, 
     finish_stay(&draft, tick, counter, occupancy, tick - stay->since);
 }
 
-void encode_exit(void *stream, const simtrack_node *node, simtrack_data *data, uint64_t tick,
-                 const simtrack_stay_info *stay, uint64_t occupancy)
+NEVER_INLINE void encode_any_exit(void *stream, const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                                  const simtrack_stay_info *stay, uint64_t occupancy)
 {
     const simtrack_object_info *object = stay->object;
     if (!has_journey(stream, object->sequence)) {
@@ -74,6 +74,55 @@ void encode_exit(void *stream, const simtrack_node *node, simtrack_data *data, u
     finish_stay(&draft, tick, counter, occupancy, 0);
 }
 
+/* Objects need a track for each slot, so those get three bytes. */
+ALWAYS_INLINE bool is_short_stay(const struct encoder *encoder, const simtrack_data *data, uint64_t tick,
+                                 const simtrack_stay_info *stay, uint64_t occupancy)
+{
+    return LIKELY(encoder->object_share == 1 && is_short(encoder, tick, track_in(encoder, data)) &&
+                  track_in(encoder, stay->slot_data) < THREE_BYTE_NUMBERS && stay->amount &&
+                  occupancy < SHORT_NUMBERS && !stay->object->arg_count);
+}
+
+void encode_enter(void *stream, const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                  const simtrack_stay_info *stay, uint64_t occupancy)
+{
+    struct encoder *encoder = stream;
+    const simtrack_object_info *object = stay->object;
+    if (UNLIKELY(!is_short_stay(encoder, data, tick, stay, occupancy) ||
+                 !has_short_name(encoder, object->kind))) {
+        encode_any_enter(encoder, node, data, tick, stay, occupancy);
+        return;
+    }
+    uint64_t counter = track_in(encoder, data), track = track_in(encoder, stay->slot_data);
+    uint8_t *start = stream_cursor(&encoder->stream), *event = start + EVENT_HEAD_SIZE;
+    uint8_t *at =
+        put_word(event, event_start(EVENT_TYPE(BEGIN)) + (three_byte_varint(track) << 24) +
+                            (NUMBER_TAG(TRACK_EVENT_NAME_IID) << 48) + ((uint64_t)object->kind->id << 56));
+    at = put_own_number(put_flow(at, object->id), OWN_BYTES, object->bytes);
+    if (object->parent)
+        at = put_own_number(at, OWN_PARENT, object->parent);
+    put_word(start, event_head(encoder, tick) + event_sizes((uint64_t)(at - event)));
+    at += put_short_count(at, encoder->packet_start, counter, occupancy);
+    stream_commit(&encoder->stream, (size_t)(at - start), 1);
+}
+
+void encode_exit(void *stream, const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                 const simtrack_stay_info *stay, uint64_t occupancy)
+{
+    struct encoder *encoder = stream;
+    if (UNLIKELY(!is_short_stay(encoder, data, tick, stay, occupancy))) {
+        encode_any_exit(encoder, node, data, tick, stay, occupancy);
+        return;
+    }
+    enum { EVENT_SIZE = 6, SLICE_SIZE = EVENT_HEAD_SIZE + EVENT_SIZE };
+    uint64_t counter = track_in(encoder, data), track = track_in(encoder, stay->slot_data);
+    uint8_t *start = stream_cursor(&encoder->stream);
+    put_word(put_word(start, event_head(encoder, tick) + event_sizes(EVENT_SIZE)),
+             event_start(EVENT_TYPE(END)) + (three_byte_varint(track) << 24));
+    size_t size = put_short_count(start + SLICE_SIZE, encoder->packet_start, counter, occupancy);
+    stream_commit(&encoder->stream, SLICE_SIZE + size, 1);
+}
+
 ALWAYS_INLINE void draft_object_record(struct draft *draft, Pftrace__Record__Kind kind, uint64_t tick,
                                        const simtrack_object_info *object, const simtrack_node *node)
 {
@@ -82,8 +131,9 @@ ALWAYS_INLINE void draft_object_record(struct draft *draft, Pftrace__Record__Kin
     draft_number(draft, RECORD_ID, object->id);
 }
 
-void encode_object(void *stream, const simtrack_object_info *object, G_GNUC_UNUSED simtrack_data *data,
-                   uint64_t tick, const simtrack_origin *origin)
+NEVER_INLINE void encode_any_object(void *stream, const simtrack_object_info *object,
+                                    G_GNUC_UNUSED simtrack_data *data, uint64_t tick,
+                                    const simtrack_origin *origin)
 {
     if (!has_journey(stream, object->sequence))
         return;
@@ -104,6 +154,51 @@ void encode_object(void *stream, const simtrack_object_info *object, G_GNUC_UNUS
         draft_number(&draft, RECORD_LAST_USE, origin->tick);
     }
     draft_commit(&draft, !origin->restated);
+}
+
+ALWAYS_INLINE bool is_short_record(const struct encoder *encoder, uint64_t tick, const simtrack_node *node)
+{
+    return LIKELY(encoder->object_share == 1 && is_short(encoder, tick, node->id));
+}
+
+/* The packet's sizes are left for commit_short_record. */
+ALWAYS_INLINE uint8_t *put_short_record(const struct encoder *encoder, uint8_t *at,
+                                        Pftrace__Record__Kind kind, uint64_t tick,
+                                        const simtrack_object_info *object, const simtrack_node *node)
+{
+    uint64_t ahead = tick - encoder->clock, id = object->id, node_id = node->id;
+    at = put_word(at, MESSAGE_TAG(TRACE_PACKET) | (uint64_t)TWO_BYTE_TAG(PACKET_RECORD, WIRE_BYTES) << 16 |
+                          NUMBER_TAG(RECORD_KIND) << 40 | (uint64_t)kind << 48 |
+                          NUMBER_TAG(RECORD_AHEAD) << 56);
+    *at = (uint8_t)ahead;
+    at += 2 * (ahead != 0) - 1; /* with no branch, which would be a coin toss */
+    put_word(at, NUMBER_TAG(RECORD_NODE) + (two_byte_varint(node_id) << 8) + (NUMBER_TAG(RECORD_ID) << 24));
+    return put_varint(at + 4, id);
+}
+
+ALWAYS_INLINE void commit_short_record(struct encoder *encoder, uint8_t *start, const uint8_t *end)
+{
+    size_t size = (size_t)(end - start);
+    start[1] = (uint8_t)(size - 2);
+    start[4] = (uint8_t)(size - 5);
+    stream_commit(&encoder->stream, size, 1);
+}
+
+void encode_object(void *stream, const simtrack_object_info *object, simtrack_data *data, uint64_t tick,
+                   const simtrack_origin *origin)
+{
+    struct encoder *encoder = stream;
+    if (UNLIKELY(!is_short_record(encoder, tick, object->creator) || !has_short_name(encoder, object->kind) ||
+                 origin->restated || object->created != tick || object->sequence != (uint32_t)object->id ||
+                 object->token || object->arg_count)) {
+        encode_any_object(encoder, object, data, tick, origin);
+        return;
+    }
+    uint8_t *start = stream_cursor(&encoder->stream);
+    uint8_t *at = put_short_record(encoder, start, RECORD_KIND(OBJECT), tick, object, object->creator);
+    at = put_nonzero(at, RECORD_AMOUNT, object->bytes);
+    put_word(at, NUMBER_TAG(RECORD_NAME_IID) + ((uint64_t)object->kind->id << 8));
+    commit_short_record(encoder, start, put_nonzero(at + 2, RECORD_PARENT, object->parent));
 }
 
 void encode_object_arg(void *stream, const simtrack_object_info *object, G_GNUC_UNUSED simtrack_data *data,
@@ -131,8 +226,9 @@ static void show_drop(struct encoder *encoder, const simtrack_object_info *objec
     draft_commit(&draft, 0);
 }
 
-void encode_object_end(void *stream, const simtrack_object_info *object, G_GNUC_UNUSED simtrack_data *data,
-                       uint64_t tick, const simtrack_node *node, simtrack_outcome outcome, uint64_t token)
+NEVER_INLINE void encode_any_object_end(void *stream, const simtrack_object_info *object,
+                                        G_GNUC_UNUSED simtrack_data *data, uint64_t tick,
+                                        const simtrack_node *node, simtrack_outcome outcome, uint64_t token)
 {
     if (!has_journey(stream, object->sequence))
         return;
@@ -143,4 +239,17 @@ void encode_object_end(void *stream, const simtrack_object_info *object, G_GNUC_
     draft_nonzero(&draft, RECORD_VARIANT, outcome);
     draft_nonzero(&draft, RECORD_TOKEN, token);
     draft_commit(&draft, 1);
+}
+
+void encode_object_end(void *stream, const simtrack_object_info *object, simtrack_data *data, uint64_t tick,
+                       const simtrack_node *node, simtrack_outcome outcome, uint64_t token)
+{
+    struct encoder *encoder = stream;
+    if (UNLIKELY(!is_short_record(encoder, tick, node) || outcome != SIMTRACK_OUTCOME_DONE)) {
+        encode_any_object_end(encoder, object, data, tick, node, outcome, token);
+        return;
+    }
+    uint8_t *start = stream_cursor(&encoder->stream);
+    commit_short_record(encoder, start,
+                        put_short_record(encoder, start, RECORD_KIND(OBJECT_END), tick, object, node));
 }

@@ -8,7 +8,7 @@ static uint8_t *put_annotations(const struct encoder *encoder, uint8_t *at,
     struct draft draft = {.at = at};
     draft_nonzero(&draft, TRACK_EVENT_GROUP, annotations->group);
     if (annotations->object && has_journey(encoder, annotations->object_sequence))
-        draft_flow(&draft, annotations->object);
+        draft.at = put_flow(draft.at, annotations->object);
     draft_args(&draft, TRACK_EVENT_ANNOTATION, annotations->args, annotations->arg_count);
     return draft.at;
 }
@@ -43,13 +43,14 @@ void encode_begin(void *stream, const simtrack_node *node, G_GNUC_UNUSED simtrac
 {
     struct encoder *encoder = stream;
     uint64_t track = track_in(encoder, slot_data), name = slice->name->id;
-    if (UNLIKELY(!is_short(encoder, tick, track) || name >= SHORT_NUMBERS || !encoder->is_named[name] ||
+    if (UNLIKELY(!is_short(encoder, tick, track) || !has_short_name(encoder, slice->name) ||
                  slice->annotations || slice->begin != tick)) {
         encode_any_slice(encoder, node, EVENT_TYPE(BEGIN), tick, slice, slot_data);
         return;
     }
-    size_t size = put_short_event(encoder, stream_cursor(&encoder->stream), tick, EVENT_TYPE(BEGIN), track,
-                                  TRACK_EVENT_NAME_IID << 3 | name << 8, 2);
+    size_t size =
+        put_short_event(stream_cursor(&encoder->stream), event_head(encoder, tick), EVENT_TYPE(BEGIN), track,
+                        NUMBER_TAG(TRACK_EVENT_NAME_IID) + (name << 8), 2);
     stream_commit(&encoder->stream, size, 1);
 }
 
@@ -62,8 +63,8 @@ void encode_end(void *stream, const simtrack_node *node, G_GNUC_UNUSED simtrack_
         encode_any_slice(encoder, node, EVENT_TYPE(END), tick, slice, slot_data);
         return;
     }
-    size_t size =
-        put_short_event(encoder, stream_cursor(&encoder->stream), tick, EVENT_TYPE(END), track, 0, 0);
+    size_t size = put_short_event(stream_cursor(&encoder->stream), event_head(encoder, tick), EVENT_TYPE(END),
+                                  track, 0, 0);
     stream_commit(&encoder->stream, size, 1);
 }
 
