@@ -179,7 +179,7 @@ bool simtrack_filter(simtrack_tracker *tracker, const char *backend, const char 
     if (parsed && backend && !sinks &&
         !g_strv_contains((const char *const *)run->config->backend_names, backend))
         fail(&problem, "there is no backend called '%s'", backend);
-    if (problem || !sinks) {
+    if (!parsed || problem || !sinks) {
         filter_free(parsed);
         return error_hand_over(problem, error);
     }

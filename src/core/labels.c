@@ -84,7 +84,7 @@ const simtrack_label *label_for_text(const struct node *node, const char *what, 
     const simtrack_label **recent = &partition->labels.recent[label_bucket(text)];
     if (label_if_recent(&partition->labels, text))
         return *recent;
-    if (!text_is_valid(partition, node, what, text, SIMTRACK_MAX_NAME))
+    if (!text_is_valid(partition, node, what, text, SIMTRACK_MAX_NAME) || !text)
         return NULL;
     *recent = intern(partition, text, true);
     if (*recent)

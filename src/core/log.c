@@ -15,7 +15,8 @@ static void deliver(struct node *entity, simtrack_level level, const char *text)
         if (!text)
             return;
         /* Its start may be the only clue to a failure. */
-        text = shortened = g_strndup(text, SIMTRACK_MAX_MESSAGE);
+        shortened = g_strndup(text, SIMTRACK_MAX_MESSAGE);
+        text = shortened;
     }
     struct sink *sink;
     FOR_EACH_SINK (sink, entity->partition, entity->partition->recording) {

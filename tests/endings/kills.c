@@ -83,6 +83,12 @@ static void record_alone(void *argument)
     }
 }
 
+static void wait_for_the_end(void)
+{
+    for (;;)
+        pause();
+}
+
 struct worker {
     struct trial *trial;
     struct ticker ticker;
@@ -100,8 +106,8 @@ static void *work(void *argument)
         ticker_step(&worker->ticker);
         worker->done = worker->ticker.done;
     }
-    while (!ends_it)
-        pause();
+    if (!ends_it)
+        wait_for_the_end();
     for (unsigned i = 0; i < trial->threads; i++)
         trial->done[i] = worker->all[i].done;
     if (trial->ending->happen)
@@ -122,8 +128,7 @@ static void record_in_threads(void *argument)
     pthread_t thread;
     for (unsigned i = trial->threads; i--;)
         assert_int_equal(pthread_create(&thread, NULL, work, &workers[i]), 0);
-    for (;;)
-        pause();
+    wait_for_the_end();
 }
 
 static void check_stretch(const struct trial *trial, struct stretch found, uint64_t done)

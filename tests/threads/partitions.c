@@ -320,7 +320,7 @@ static void threads_build_their_subtrees_at_the_same_time(void **state UNUSED)
     simtrack_entity *roots[THREADS];
     for (unsigned i = 0; i < THREADS; i++)
         simtrack_partition_new(roots[i] = simtrack_entity_new(simtrack_root(tracker), "thread"));
-    run_threads(build, roots, sizeof *roots);
+    run_threads(build, roots, sizeof(simtrack_entity *));
     close_run(tracker);
     assert_int_equal(instants, THREADS * BUILT);
     assert_int_equal(count_occurrences(file_read("trace.txt", NULL), " instant name"), THREADS * BUILT);
