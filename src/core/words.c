@@ -20,7 +20,7 @@ char **words_from_text(const char *text, GError **error)
     if (g_shell_parse_argv(line->str, NULL, &words, &problem))
         return words;
     if (problem->code == G_SHELL_ERROR_EMPTY_STRING)
-        return g_new0(char *, 1);
+        return g_strsplit("", " ", -1); /* an empty list */
     fail(error, "a quote or backslash is left open in: %s", text);
     return NULL;
 }
