@@ -12,7 +12,8 @@ libinternal_la_SOURCES += src/core/args.c src/core/backends.c src/core/bandwidth
 	src/core/partitions.c src/core/paths.c src/core/paths.h src/core/plans.c src/core/registry.c src/core/registry.h \
 	src/core/spans.c src/core/stays.c src/core/structure.c src/core/timers.c src/core/tracker.c src/core/tracker.h \
 	src/core/tree.c src/core/units.c src/core/units.h src/core/words.c src/core/words.h
-libinternal_la_SOURCES += src/output/console.c src/output/console.h src/output/file.c src/output/file.h \
+libinternal_la_SOURCES += src/output/console.c src/output/console.h src/output/digits.c src/output/digits.h \
+	src/output/file.c src/output/file.h \
 	src/output/writer.c src/output/writer.h
 simtrack_SOURCES += src/command/command.h src/command/common.c src/command/main.c
 libinternal_la_SOURCES += src/replay/player.c src/replay/player.h src/replay/player_cuts.c \

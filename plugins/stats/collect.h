@@ -13,6 +13,7 @@
 #include "stats/view.h"
 
 enum {
+    QUICK_NAMES = 128,
     HEAT_COLUMNS = 96,
     HEAT_ROWS = 256,
     MAX_HOPS = 4096,
@@ -83,10 +84,14 @@ struct heat {
 /* The members that every event touches come first in each. */
 struct entity {
     uint64_t due; /* on the clock: when an event must take the slow path */
-    uint64_t since, level, full_level;
+    uint64_t since, level;
+    uint64_t plain_below; /* such levels are neither full nor a new peak */
     uint128 area;
-    uint64_t empty_ticks, full_ticks;
-    uint64_t peak;
+    uint64_t empty_ticks;
+    uint64_t steps_up; /* moves of one between plain levels. Those down follow from `other_change` */
+
+    uint64_t other_change; /* how the level has changed otherwise, modulo 2^64 */
+    uint64_t full_level, full_ticks, peak;
     uint64_t moves[2], amounts[2]; /* with no object and in the current unit; in, then out */
     bool is_unknown, in_bytes;
     uint64_t objects[2], bytes[2];
@@ -100,7 +105,15 @@ struct entity {
     struct record record;
 };
 
+/* A lane's tallies are many and cold. So a busy lane notes the activities of its first slot in a backlog, and
+ * adds them in batches. */
 struct lane {
+    uint64_t quick_names[QUICK_NAMES / 64]; /* a bit for each label id that may go there */
+    uint64_t quick_since;
+    uint32_t quick_name; /* of the open one, or 0 */
+    uint32_t backlog_count;
+    uint32_t *backlog; /* each is a duration times QUICK_NAMES, plus a label id */
+    uint64_t slow_begins;
     struct tallies names;
     struct opening *openings; /* by slot; at first the one below */
     uint32_t slot_count;
@@ -206,7 +219,7 @@ void lane_on_instant(void *self, const simtrack_node *node, simtrack_data *data,
                      const simtrack_slice *slice, simtrack_data *slot_data);
 void lane_on_span(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
                   const simtrack_slice *slice, simtrack_data *slot_data, uint64_t end);
-struct tally_view lane_activities(const struct lane *lane, uint64_t clock);
+struct tally_view lane_activities(struct lane *lane, uint64_t clock);
 
 /* monitors.c */
 struct record *monitor_new(void);
@@ -241,6 +254,7 @@ simtrack_kind_stats kind_figures(struct stream *const *streams, size_t count, un
                                  struct histogram *lifetime);
 
 /* summarize.c, answers.c */
+/* At a close it uses up the lanes, so that the summary can have their memory. */
 struct summary *collector_summarize(struct collector *collector, const simtrack_run *run);
 void summarize_waits(struct summary *summary, const struct collector *collector);
 void summarize_slowest(struct summary *summary, const struct collector *collector);

@@ -58,13 +58,27 @@ static void mark_heat(struct entity *entity, uint64_t level, uint64_t clock)
 }
 
 /* With masks, since whether it is empty or full is hard to predict. */
+static inline uint64_t accumulate_plainly(struct entity *entity, uint64_t clock)
+{
+    uint64_t ticks = clock - entity->since;
+    entity->since = clock;
+    entity->area += (uint128)entity->level * ticks;
+    entity->empty_ticks += ticks & -(uint64_t)(entity->level == 0);
+    return ticks;
+}
+
 static inline void accumulate(struct entity *entity, uint64_t clock)
 {
-    uint64_t ticks = clock - entity->since, level = entity->level;
-    entity->since = clock;
-    entity->area += (uint128)level * ticks;
-    entity->empty_ticks += ticks & -(uint64_t)(level == 0);
-    entity->full_ticks += ticks & -(uint64_t)(level >= entity->full_level);
+    entity->full_ticks +=
+        accumulate_plainly(entity, clock) & -(uint64_t)(entity->level >= entity->full_level);
+}
+
+static inline void jump_to(struct entity *entity, uint64_t level)
+{
+    entity->other_change += level - entity->level;
+    entity->level = level;
+    entity->peak = MAX(entity->peak, level);
+    entity->plain_below = MIN(entity->peak + 1, entity->full_level);
 }
 
 void entity_settle(struct entity *entity, uint64_t clock)
@@ -79,42 +93,60 @@ void entity_settle(struct entity *entity, uint64_t clock)
     entity->due = counts ? heat_next_mark(&entity->heat) : 0;
 }
 
-static G_GNUC_NO_INLINE void set_level_slowly(struct entity *entity, uint64_t clock, uint64_t occupancy)
+NEVER_INLINE void set_level_slowly(struct entity *entity, uint64_t clock, uint64_t occupancy)
 {
     entity_settle(entity, clock);
     entity->is_unknown = occupancy == SIMTRACK_UNKNOWN_OCCUPANCY;
-    entity->level = entity->is_unknown ? 0 : occupancy;
-    entity->peak = MAX(entity->peak, entity->level);
+    jump_to(entity, entity->is_unknown ? 0 : occupancy);
     if (entity->is_unknown)
         entity->due = 0;
 }
 
 static inline void set_level(struct entity *entity, uint64_t clock, uint64_t occupancy)
 {
-    if (G_UNLIKELY(clock >= entity->due || occupancy == SIMTRACK_UNKNOWN_OCCUPANCY)) {
+    if (UNLIKELY(clock >= entity->due || occupancy == SIMTRACK_UNKNOWN_OCCUPANCY)) {
         set_level_slowly(entity, clock, occupancy);
         return;
     }
     accumulate(entity, clock);
-    entity->level = occupancy;
-    entity->peak = MAX(entity->peak, occupancy);
+    jump_to(entity, occupancy);
 }
 
+NEVER_INLINE void move(struct entity *entity, uint64_t clock, uint64_t occupancy, int64_t change)
+{
+    int way = change < 0;
+    entity->moves[way] += change != 0;
+    entity->amounts[way] += (uint64_t)ABS(change);
+    set_level(entity, clock, occupancy);
+}
+
+/* The usual move touches only the entity's first cache line. */
 void entity_on_occupancy(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
                          uint64_t occupancy, int64_t change)
 {
     (void)node;
     struct entity *entity = data->pointer;
-    int way = change < 0;
-    entity->moves[way] += change != 0;
-    entity->amounts[way] += (uint64_t)ABS(change);
-    set_level(entity, stream_clock(self, tick), occupancy);
+    uint64_t clock = stream_clock(self, tick);
+    bool is_step = (((uint64_t)change + 1) & ~UINT64_C(2)) == 0;
+    if (UNLIKELY(!is_step || clock >= entity->due || MAX(occupancy, entity->level) >= entity->plain_below ||
+                 occupancy - entity->level != (uint64_t)change)) {
+        move(entity, clock, occupancy, change);
+        return;
+    }
+    accumulate_plainly(entity, clock);
+    entity->level = occupancy;
+    entity->steps_up += change > 0;
 }
 
 /* An amount of bytes counts as one thing passing; any other amount, as that many. */
 static void count_moves(struct entity *entity)
 {
+    const uint64_t steps[] = {entity->steps_up, entity->steps_up + entity->other_change - entity->level};
+    entity->steps_up = 0;
+    entity->other_change = entity->level;
     for (int way = IN; way <= OUT; way++) {
+        entity->moves[way] += steps[way];
+        entity->amounts[way] += steps[way];
         entity->objects[way] += entity->in_bytes ? entity->moves[way] : entity->amounts[way];
         entity->bytes[way] += entity->in_bytes ? entity->amounts[way] : 0;
         entity->moves[way] = entity->amounts[way] = 0;
@@ -130,6 +162,7 @@ void entity_on_capacity(void *self, const simtrack_node *node, simtrack_data *da
     count_moves(entity);
     entity->full_level = amount;
     entity->in_bytes = in_bytes;
+    jump_to(entity, entity->level);
 }
 
 void entity_forget_residents(struct entity *entity)
@@ -140,7 +173,7 @@ void entity_forget_residents(struct entity *entity)
 
 static struct resident *resident_in(struct entity *entity, uint32_t slot)
 {
-    if (G_UNLIKELY(slot >= entity->resident_slots)) {
+    if (UNLIKELY(slot >= entity->resident_slots)) {
         uint32_t count = MAX(slot + 1, 2 * entity->resident_slots);
         entity->residents = g_renew(struct resident, entity->residents, count);
         while (entity->resident_slots < count)

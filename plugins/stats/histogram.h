@@ -5,19 +5,25 @@
 #include <glib.h>
 #include <simtrack/stats.h>
 
+#include "core/hints.h"
 #include "core/units.h"
 
 enum { EXACT_BITS = 7, EXACT_BUCKETS = 1 << EXACT_BITS, BUCKETS_PER_OCTAVE = 40 };
 
-/* All zeros is empty. It holds only the range of buckets in use, and only as many bytes of each count as the
- * largest needs: byte n of every count lies in plane n. */
+/* One hexadecimal digit of the counts of a range of buckets, two to a byte. */
+struct plane {
+    struct plane *higher;
+    uint16_t first, length;
+    uint8_t digits[];
+};
+
+/* All zeros is empty. A model may have many thousands, with few durations in each, so it holds only the
+ * digits that are in use. */
 struct histogram {
     uint128 sum;
     uint64_t count, max;
     uint64_t inverted_min; /* so that zero means none */
-    uint8_t *planes;
-    uint16_t first, length;
-    uint8_t plane_count;
+    struct plane *lowest;
 };
 
 /* Durations from `from` to `to`, both included. */
@@ -26,11 +32,15 @@ struct bin {
 };
 
 /* Within an octave m(4 - m)/3 stands in for log2(1 + m), which makes no bucket wider than 1.9%. */
+static inline unsigned histogram_step(uint64_t m)
+{
+    return (unsigned)(m * (4 * UINT64_C(65536) - m) * BUCKETS_PER_OCTAVE / 3 >> 32);
+}
+
 static inline unsigned histogram_bucket(uint64_t value)
 {
     unsigned zeros = (unsigned)__builtin_clzll(value | EXACT_BUCKETS);
-    uint64_t m = value << zeros << 1 >> 48;
-    unsigned step = (unsigned)(m * (4 * 65536 - m) * BUCKETS_PER_OCTAVE / 3 >> 32);
+    unsigned step = histogram_step(value << zeros << 1 >> 48);
     unsigned bucket = EXACT_BUCKETS + (63 - EXACT_BITS - zeros) * BUCKETS_PER_OCTAVE + step;
     unsigned is_exact = -(unsigned)(value < EXACT_BUCKETS); /* a mask, since a branch would be a coin toss */
     return ((unsigned)value & is_exact) | (bucket & ~is_exact);
@@ -40,13 +50,15 @@ void histogram_add_to_bucket(struct histogram *histogram, unsigned bucket, uint6
 
 static inline void histogram_add(struct histogram *histogram, uint64_t value)
 {
-    unsigned bucket = histogram_bucket(value), place = bucket - histogram->first;
+    unsigned bucket = histogram_bucket(value);
     histogram->count++;
     histogram->sum += value;
     histogram->max = MAX(histogram->max, value);
     histogram->inverted_min = MAX(histogram->inverted_min, ~value);
-    if (G_LIKELY(place < histogram->length && histogram->planes[place] != UINT8_MAX))
-        histogram->planes[place]++;
+    struct plane *plane = histogram->lowest;
+    unsigned place = plane ? bucket - plane->first : 0, shift = place % 2 * 4;
+    if (LIKELY(plane && place < plane->length && (plane->digits[place / 2] >> shift & 15) != 15))
+        plane->digits[place / 2] += (uint8_t)(1U << shift);
     else
         histogram_add_to_bucket(histogram, bucket, 1);
 }
@@ -54,6 +66,8 @@ static inline void histogram_add(struct histogram *histogram, uint64_t value)
 void histogram_merge(struct histogram *into, const struct histogram *from);
 void histogram_clear(struct histogram *histogram);
 simtrack_durations histogram_durations(const struct histogram *histogram);
+/* Of all of these together. */
+simtrack_durations histograms_durations(const struct histogram *const *parts, size_t count);
 /* A few dozen of struct bin on a log scale, for drawing. NULL if it is empty. */
 GArray *histogram_bins(const struct histogram *histogram);
 

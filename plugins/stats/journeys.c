@@ -37,7 +37,7 @@ static uint16_t place_of_kind(struct stream *stream, const simtrack_label *label
 
 static struct kind *kind_at(struct stream *stream, unsigned place)
 {
-    if (G_UNLIKELY(!stream->kinds[place]))
+    if (UNLIKELY(!stream->kinds[place]))
         stream->kinds[place] = g_new0(struct kind, 1);
     return stream->kinds[place];
 }

@@ -1,6 +1,8 @@
 /* The activities, spans and instants of each lane, by name. */
 #include "stats/collect.h"
 
+enum { BACKLOG_SIZE = 128, IS_FIRST_SLOT = 1 };
+
 struct record *lane_new(void)
 {
     struct lane *lane = g_aligned_alloc0(1, sizeof *lane, 64);
@@ -19,10 +21,11 @@ void lane_free(struct lane *lane)
 {
     tallies_clear(&lane->names);
     free_openings(lane);
+    g_free(lane->backlog);
     g_aligned_free(lane);
 }
 
-static G_GNUC_NO_INLINE void add_slots(struct lane *lane, uint32_t slot)
+NEVER_INLINE void add_slots(struct lane *lane, uint32_t slot)
 {
     uint32_t count = MAX(slot + 1, 2 * lane->slot_count);
     struct opening *openings = g_new0(struct opening, count);
@@ -32,30 +35,85 @@ static G_GNUC_NO_INLINE void add_slots(struct lane *lane, uint32_t slot)
     lane->slot_count = count;
 }
 
+NEVER_INLINE void work_off_backlog(struct lane *lane)
+{
+    if (lane->backlog_count == BACKLOG_SIZE)
+        tallies_prefetch(&lane->names);
+    while (lane->backlog_count) {
+        uint32_t entry = lane->backlog[--lane->backlog_count];
+        atomic_signal_fence(memory_order_seq_cst); /* a rescue must not count the batch twice */
+        histogram_add(&tally_by_id(&lane->names, entry % QUICK_NAMES)->whole, entry / QUICK_NAMES);
+    }
+}
+
+/* Turns an open quick activity into an ordinary one. */
+static void make_opening(struct lane *lane)
+{
+    if (lane->quick_name)
+        lane->openings[0] =
+            (struct opening){tally_by_id(&lane->names, lane->quick_name), lane->quick_since, true};
+    lane->quick_name = 0;
+}
+
+NEVER_INLINE void begin_slowly(struct stream *stream, struct lane *lane, uint64_t tick,
+                               const simtrack_slice *slice, simtrack_data *slot_data)
+{
+    if (stream->cutting == MOVING)
+        return;
+    if (slice->slot >= lane->slot_count)
+        add_slots(lane, slice->slot);
+    struct tally *tally = tally_find(&lane->names, slice->name, stream->name_limit);
+    lane->openings[slice->slot] = (struct opening){tally, stream_clock(stream, tick), !stream->cutting};
+    uint32_t id = tally->label_id;
+    if (slice->slot || !id || id >= QUICK_NAMES || ++lane->slow_begins < BACKLOG_SIZE / 4)
+        return;
+    if (!lane->backlog)
+        lane->backlog = g_new(uint32_t, BACKLOG_SIZE);
+    lane->quick_names[id / 64] |= UINT64_C(1) << id % 64;
+    slot_data->word = IS_FIRST_SLOT;
+}
+
 void lane_on_begin(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
                    const simtrack_slice *slice, simtrack_data *slot_data)
 {
     (void)node;
-    (void)slot_data;
     struct stream *stream = self;
     struct lane *lane = data->pointer;
-    if (G_UNLIKELY(stream->cutting == MOVING))
+    uint32_t id = slice->name->id;
+    if (UNLIKELY(slot_data->word != IS_FIRST_SLOT || stream->cutting || id >= QUICK_NAMES ||
+                 !(lane->quick_names[id / 64] >> id % 64 & 1))) {
+        begin_slowly(stream, lane, tick, slice, slot_data);
         return;
-    if (G_UNLIKELY(slice->slot >= lane->slot_count))
-        add_slots(lane, slice->slot);
-    lane->openings[slice->slot] = (struct opening){tally_find(&lane->names, slice->name, stream->name_limit),
-                                                   stream_clock(stream, tick), !stream->cutting};
+    }
+    lane->quick_name = id;
+    lane->quick_since = stream_clock(stream, tick);
+}
+
+NEVER_INLINE void end_slowly(struct stream *stream, struct lane *lane, uint64_t tick, uint32_t slot)
+{
+    if (stream->cutting == MOVING || slot >= lane->slot_count)
+        return;
+    if (!slot)
+        make_opening(lane);
+    opening_end(&lane->openings[slot], stream_clock(stream, tick), stream->cutting);
 }
 
 void lane_on_end(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
                  const simtrack_slice *slice, simtrack_data *slot_data)
 {
     (void)node;
-    (void)slot_data;
     struct stream *stream = self;
     struct lane *lane = data->pointer;
-    if (G_LIKELY(stream->cutting != MOVING && slice->slot < lane->slot_count))
-        opening_end(&lane->openings[slice->slot], stream_clock(stream, tick), stream->cutting);
+    uint64_t ticks = stream_clock(stream, tick) - lane->quick_since;
+    if (UNLIKELY(slot_data->word != IS_FIRST_SLOT || stream->cutting || !lane->quick_name ||
+                 ticks > UINT32_MAX / QUICK_NAMES)) {
+        end_slowly(stream, lane, tick, slice->slot);
+        return;
+    }
+    lane->backlog[lane->backlog_count++] = (uint32_t)ticks * QUICK_NAMES + lane->quick_name;
+    lane->quick_name = 0;
+    if (UNLIKELY(lane->backlog_count == BACKLOG_SIZE))
+        work_off_backlog(lane);
 }
 
 static struct tally *tally_for(struct stream *stream, const simtrack_data *data, uint64_t tick,
@@ -82,8 +140,10 @@ void lane_on_span(void *self, const simtrack_node *node, simtrack_data *data, ui
     opening_end(&span, end, slice->clipped);
 }
 
-struct tally_view lane_activities(const struct lane *lane, uint64_t clock)
+struct tally_view lane_activities(struct lane *lane, uint64_t clock)
 {
+    work_off_backlog(lane);
+    make_opening(lane);
     return (struct tally_view){&lane->names, lane->openings, lane->slot_count, clock,
                                record_ticks(&lane->record, clock)};
 }

@@ -16,7 +16,7 @@ static inline void accumulate(struct monitor *monitor, uint64_t clock)
 {
     uint64_t ticks = clock - monitor->since;
     monitor->since = clock;
-    if (G_UNLIKELY(isnan(monitor->value)))
+    if (UNLIKELY(isnan(monitor->value)))
         return;
     monitor->area += monitor->value * (double)(int64_t)ticks;
     monitor->ticks += ticks;
@@ -40,8 +40,8 @@ void monitor_lose_value(struct monitor *monitor, uint64_t clock)
     monitor->value = NAN;
 }
 
-static G_GNUC_NO_INLINE void set_value_slowly(const struct stream *stream, struct monitor *monitor,
-                                              double value, uint64_t since)
+NEVER_INLINE void set_value_slowly(const struct stream *stream, struct monitor *monitor, double value,
+                                   uint64_t since)
 {
     uint64_t clock = MAX(stream_clock_at(stream, since), monitor->since);
     if (!stream->cutting) {
@@ -62,7 +62,7 @@ void monitor_on_value(void *self, const simtrack_node *node, simtrack_data *data
     struct stream *stream = self;
     struct monitor *monitor = data->pointer;
     uint64_t clock = stream_clock(stream, tick);
-    if (G_UNLIKELY(since != tick || stream->cutting || !stream->is_recording || !isfinite(value))) {
+    if (UNLIKELY(since != tick || stream->cutting || !stream->is_recording || !isfinite(value))) {
         set_value_slowly(stream, monitor, value, since);
         return;
     }

@@ -21,7 +21,10 @@ static int longest_first(gconstpointer a, gconstpointer b)
 
 static GArray *activity_rows(struct summary *summary, const struct tally_view *view)
 {
-    GArray *rows = NULL;
+    if (!view->tallies->first)
+        return NULL;
+    guint count = view->tallies->count + (view->tallies->pool != NULL);
+    GArray *rows = g_array_sized_new(false, false, sizeof(struct activity_row), count);
     for (const struct tally *tally = view->tallies->first; tally; tally = tally->next) {
         struct activity_row row = {summary_text(summary, tally->name), tally->is_pool,
                                    tally_figures(view, tally)};
@@ -61,7 +64,8 @@ static void add_entity(struct summary *summary, struct entity *entity, uint64_t 
         APPEND(*candidates, candidate);
 }
 
-static void add_record(struct summary *summary, struct record *record, uint64_t clock, GArray **candidates)
+static void add_record(struct summary *summary, struct record *record, uint64_t clock, bool is_closing,
+                       GArray **candidates)
 {
     const simtrack_node *node = record->node;
     if (node->kind == SIMTRACK_NODE_ENTITY) {
@@ -71,6 +75,8 @@ static void add_record(struct summary *summary, struct record *record, uint64_t 
         struct lane_row row = {summary_text(summary, node->path), tally_figures(&view, NULL),
                                activity_rows(summary, &view)};
         APPEND(summary->lanes, row);
+        if (is_closing)
+            tallies_clear(&OWNER_OF(record, struct lane)->names);
     } else {
         struct monitor_row row = {summary_text(summary, node->path), summary_text(summary, node->unit),
                                   monitor_figures(OWNER_OF(record, struct monitor), clock)};
@@ -96,7 +102,7 @@ static void add_heat(struct summary *summary, GArray *candidates)
     }
 }
 
-static void add_nodes(struct summary *summary, const struct collector *collector)
+static void add_nodes(struct summary *summary, const struct collector *collector, bool is_closing)
 {
     g_autoptr(GArray) candidates = NULL;
     for (guint i = 0; i < collector->streams->len; i++) {
@@ -105,7 +111,7 @@ static void add_nodes(struct summary *summary, const struct collector *collector
         gpointer record;
         g_hash_table_iter_init(&iterator, stream->records);
         while (g_hash_table_iter_next(&iterator, NULL, &record))
-            add_record(summary, record, stream_clock_at(stream, stream->now), &candidates);
+            add_record(summary, record, stream_clock_at(stream, stream->now), is_closing, &candidates);
     }
     list_sort(summary->entities, by_name);
     list_sort(summary->lanes, by_name);
@@ -183,7 +189,7 @@ struct summary *collector_summarize(struct collector *collector, const simtrack_
     summary->time_unit = summary_text(summary, collector->host->time_unit.text);
     align_ends(summary, collector);
     add_metadata(summary, collector);
-    add_nodes(summary, collector);
+    add_nodes(summary, collector, run->ending == SIMTRACK_ENDING_CLOSE);
     add_kinds(summary, collector);
     summarize_waits(summary, collector);
     summarize_slowest(summary, collector);

@@ -35,10 +35,6 @@ struct tally *tally_named(const struct tallies *tallies, const char *name)
 
 struct tally *tally_find_slowly(struct tallies *tallies, const simtrack_label *name, uint64_t limit)
 {
-    for (uint32_t place = name->id; name->id && tallies->by_id && tallies->by_id[place & tallies->mask];
-         place++)
-        if (tallies->by_id[place & tallies->mask]->label_id == name->id)
-            return tallies->by_id[place & tallies->mask];
     struct tally *tally = tally_named(tallies, name->text);
     if (tally)
         return tally;
@@ -57,15 +53,33 @@ struct tally *tally_find_slowly(struct tallies *tallies, const simtrack_label *n
     return tally;
 }
 
+void tallies_prefetch(const struct tallies *tallies)
+{
+    enum { MOST_PLACES = 64, LINES_PER_PLANE = 4 };
+    if (tallies->mask >= MOST_PLACES)
+        return;
+    const struct tally *found[MOST_PLACES + 1];
+    size_t count = 0;
+    for (uint32_t place = 0; place <= tallies->mask; place++) {
+        found[count] = tallies->by_id[place];
+        __builtin_prefetch(found[count]);
+        count += found[count] != NULL;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const char *plane = (const char *)found[i]->whole.lowest;
+        for (size_t line = 0; plane && line < LINES_PER_PLANE; line++)
+            __builtin_prefetch(plane + line * CACHE_LINE);
+    }
+}
+
 simtrack_activity_stats tally_figures(const struct tally_view *view, const struct tally *only)
 {
     simtrack_activity_stats figures = {0};
-    struct histogram merged = {0};
+    g_autoptr(GPtrArray) parts = g_ptr_array_new();
     uint128 ticks = 0;
     for (const struct tally *tally = only ? only : view->tallies->first; tally;
          tally = only ? NULL : tally->next) {
-        if (!only)
-            histogram_merge(&merged, &tally->whole);
+        g_ptr_array_add(parts, (gpointer)&tally->whole);
         ticks += tally->whole.sum + tally->cut_ticks;
         figures.incomplete += tally->cut_count;
         figures.instants += tally->instants;
@@ -79,8 +93,7 @@ simtrack_activity_stats tally_figures(const struct tally_view *view, const struc
     }
     figures.ticks = saturate(ticks);
     figures.share = view->recorded_ticks ? (double)ticks / (double)view->recorded_ticks : 0;
-    figures.duration = histogram_durations(only ? &only->whole : &merged);
-    histogram_clear(&merged);
+    figures.duration = histograms_durations((const struct histogram **)parts->pdata, parts->len);
     return figures;
 }
 
@@ -94,4 +107,5 @@ void tallies_clear(struct tallies *tallies)
         g_free(tally);
     }
     g_free(tallies->by_id);
+    *tallies = (struct tallies){0};
 }

@@ -33,20 +33,29 @@ struct tallies {
 
 struct tally *tally_find_slowly(struct tallies *tallies, const simtrack_label *name, uint64_t limit);
 
+/* NULL if that label has no tally of its own. */
+static inline struct tally *tally_by_id(const struct tallies *tallies, uint32_t id)
+{
+    for (uint32_t place = id; tallies->by_id && tallies->by_id[place & tallies->mask]; place++)
+        if (LIKELY(tallies->by_id[place & tallies->mask]->label_id == id))
+            return tallies->by_id[place & tallies->mask];
+    return NULL;
+}
+
 /* Names beyond the first `limit` share one tally. */
 static inline struct tally *tally_find(struct tallies *tallies, const simtrack_label *name, uint64_t limit)
 {
-    struct tally *tally = tallies->by_id ? tallies->by_id[name->id & tallies->mask] : NULL;
-    return G_LIKELY(tally && tally->label_id == name->id) ? tally : tally_find_slowly(tallies, name, limit);
+    struct tally *tally = tally_by_id(tallies, name->id);
+    return LIKELY(tally) ? tally : tally_find_slowly(tallies, name, limit);
 }
 
 static inline void opening_end(struct opening *opening, uint64_t clock, bool is_cut)
 {
     struct tally *tally = opening->tally;
-    if (G_UNLIKELY(!tally))
+    if (UNLIKELY(!tally))
         return;
     opening->tally = NULL;
-    if (G_LIKELY(opening->is_whole && !is_cut)) {
+    if (LIKELY(opening->is_whole && !is_cut)) {
         histogram_add(&tally->whole, clock - opening->since);
     } else {
         tally->cut_count++;
@@ -66,6 +75,8 @@ struct tally_view {
 simtrack_activity_stats tally_figures(const struct tally_view *view, const struct tally *only);
 /* NULL if the name has no tally of its own. */
 struct tally *tally_named(const struct tallies *tallies, const char *name);
+/* Starts to fetch them all into the cache, so that the misses overlap. */
+void tallies_prefetch(const struct tallies *tallies);
 void tallies_clear(struct tallies *tallies);
 
 #endif

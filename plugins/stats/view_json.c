@@ -1,6 +1,7 @@
 /* A summary as JSON: a line for each top-level key and for each item of a top-level list. */
 #include <math.h>
 
+#include "output/digits.h"
 #include "stats/view.h"
 
 struct json {
@@ -25,25 +26,28 @@ static void put_text(const struct json *json, const char *text)
 
 static void put_count(const struct json *json, uint64_t count)
 {
-    char digits[20], *end = digits + sizeof digits, *start = end;
-    do
-        *--start = (char)('0' + count % 10);
-    while (count /= 10);
-    g_string_append_len(json->text, start, end - start);
+    char digits[2 * SPELL_SLACK];
+    g_string_append_len(json->text, digits, spell_number(digits, count) - digits);
 }
 
 /* With enough digits to read back as the same number. A page needs only those that it shows. */
 static void put_real(const struct json *json, double real)
 {
-    char digits[G_ASCII_DTOSTR_BUF_SIZE];
-    if (real >= 0 && real < 1e15 && real == floor(real)) {
-        put_count(json, (uint64_t)real);
-        return;
-    }
-    g_ascii_formatd(digits, sizeof digits, json->for_page && fabs(real) < 1e4 ? "%.5g" : "%.15g", real);
-    if (!json->for_page && g_ascii_strtod(digits, NULL) != real)
-        g_ascii_formatd(digits, sizeof digits, "%.17g", real);
-    g_string_append(json->text, digits);
+    char digits[2 * SPELL_SLACK];
+    if (json->for_page && fabs(real) < 1e4 && real != floor(real))
+        g_string_append(json->text, g_ascii_formatd(digits, sizeof digits, "%.5g", real));
+    else
+        g_string_append_len(json->text, digits, spell_double(digits, real) - digits);
+}
+
+/* Our keys need no escapes. */
+static void put_key(const struct json *json, const char *key, bool is_first, bool is_top)
+{
+    char text[SPELL_SLACK], *end = text;
+    if (!is_first)
+        end = is_top ? spell(end, ",\n") : spell(end, ",");
+    end = spell(spell(spell(end, "\""), key), "\":");
+    g_string_append_len(json->text, text, (is_top ? spell(end, " ") : end) - text);
 }
 
 static void put_struct(const struct json *json, const void *base, const struct schema *schema);
@@ -52,8 +56,10 @@ static void put_list(const struct json *json, const GArray *list, const struct s
 {
     g_string_append_c(json->text, '[');
     for (guint i = 0; i < list_length(list); i++) {
-        g_string_append(json->text, i ? "," : "");
-        g_string_append(json->text, is_top ? "\n" : "");
+        if (i)
+            g_string_append_c(json->text, ',');
+        if (is_top)
+            g_string_append_c(json->text, '\n');
         put_struct(json, list_item(list, schema, i), schema);
         printer_drain(json->printer);
     }
@@ -102,12 +108,10 @@ static void put_struct(const struct json *json, const void *base, const struct s
     for (const struct field *field = schema->fields; field < schema->fields + schema->field_count; field++) {
         if (json->for_page && is_object && goes_without_saying(base, field))
             continue;
-        if (!is_first)
-            g_string_append(json->text, is_top ? ",\n" : ",");
-        if (is_object) {
-            put_text(json, field->key);
-            g_string_append(json->text, is_top ? ": " : ":");
-        }
+        if (is_object)
+            put_key(json, field->key, is_first, is_top);
+        else if (!is_first)
+            g_string_append_c(json->text, ',');
         put_field(json, base, field, is_top);
         is_first = false;
     }

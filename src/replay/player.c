@@ -75,7 +75,7 @@ static const simtrack_annotations *annotate(struct player *player, struct node *
                                             const struct event *event, simtrack_annotations *storage)
 {
     const simtrack_annotations *given = &event->annotations;
-    if (G_LIKELY(!given->group && !given->object && !given->arg_count))
+    if (LIKELY(!given->group && !given->object && !given->arg_count))
         return NULL;
     simtrack_details details = {player_id(player, given->group), 0, given->args, given->arg_count};
     const struct object *object = player_object(player, given->object, &details.object);
@@ -122,12 +122,12 @@ static void play_end(simtrack_lane *lane, const struct event *event)
 static void play_value(struct strand *strand, struct node *monitor, const struct event *event)
 {
     /* This replay's own bandwidth monitor takes the place of the recorded one. */
-    if (G_UNLIKELY(monitor->partition->run->config->monitor_window) &&
+    if (UNLIKELY(monitor->partition->run->config->monitor_window) &&
         node_parent(monitor)->entity.bandwidth == monitor)
         return;
-    if (G_UNLIKELY(strand->mode == STRAND_SKIPPING && event->begin == event->tick))
+    if (UNLIKELY(strand->mode == STRAND_SKIPPING && event->begin == event->tick))
         return;
-    if (G_LIKELY(event->begin == event->tick))
+    if (LIKELY(event->begin == event->tick))
         simtrack_value((simtrack_monitor *)monitor, event->value);
     else if (strand->mode != STRAND_PLAYING)
         hold_late_value(strand, monitor, event);
@@ -237,13 +237,13 @@ static void play_other(struct strand *strand, struct node *node, const struct ev
 static void play_on_node(struct strand *strand, const struct event *event)
 {
     struct node *node = player_node(strand->player, event->node, SIMTRACK_LEVEL_TRACE);
-    if (G_UNLIKELY(!node))
+    if (UNLIKELY(!node))
         return;
     if (!(CHANGES >> event->kind & 1))
         play_other(strand, node, event);
-    else if (G_UNLIKELY(event->node->mover != strand) && !take_over(strand, event))
+    else if (UNLIKELY(event->node->mover != strand) && !take_over(strand, event))
         return;
-    else if (G_UNLIKELY(strand->mode == STRAND_RESTATING))
+    else if (UNLIKELY(strand->mode == STRAND_RESTATING))
         play_restated_change(strand, node, event);
     else
         play_change(strand, node, event);
@@ -279,23 +279,23 @@ static bool is_skipped(const struct strand *strand, const struct event *event)
 
 void strand_play(struct strand *strand, const struct event *event)
 {
-    if (G_UNLIKELY(event->kind == EVENT_PARTITION || !strand->partition))
+    if (UNLIKELY(event->kind == EVENT_PARTITION || !strand->partition))
         play_partition(strand, event);
-    if (G_UNLIKELY(event->kind == EVENT_PARTITION))
+    if (UNLIKELY(event->kind == EVENT_PARTITION))
         return;
-    if (G_UNLIKELY(event->kind == EVENT_CUT)) {
+    if (UNLIKELY(event->kind == EVENT_CUT)) {
         play_cut(strand, event);
         return;
     }
     if (event->tick != strand->partition->now && !move_time(strand, event->tick))
         return;
-    if (G_UNLIKELY(strand->player->stage->stopped_strands) && !strand->is_stopped)
+    if (UNLIKELY(strand->player->stage->stopped_strands) && !strand->is_stopped)
         strand->player->unseen_events += strand->mode == STRAND_PLAYING && event_is_call(event);
     if (event->kind == EVENT_NODE)
         play_declaration(strand, event);
     else if (event->kind == EVENT_OBJECT)
         play_object(strand, event);
-    else if (G_UNLIKELY(strand->filtered) && (event->kind == EVENT_BLOCK || event->kind == EVENT_UNBLOCK))
+    else if (UNLIKELY(strand->filtered) && (event->kind == EVENT_BLOCK || event->kind == EVENT_UNBLOCK))
         play_block_in_filter_cut(strand, event);
     else if (is_skipped(strand, event))
         return;

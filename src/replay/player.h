@@ -59,8 +59,8 @@ struct node *player_node_anew(struct player *player, struct replay_node *node, s
 static inline struct node *player_node(struct player *player, struct replay_node *node,
                                        simtrack_level ceiling)
 {
-    return G_LIKELY(node->live && !node->live->is_destroyed) ? node->live
-                                                             : player_node_anew(player, node, ceiling);
+    return LIKELY(node->live && !node->live->is_destroyed) ? node->live
+                                                           : player_node_anew(player, node, ceiling);
 }
 
 /* A node that a recording only names is shown no more than its messages. */

@@ -6,7 +6,7 @@ static bool scale_time(const struct player *player, uint64_t *tick)
 {
     const struct run *run = player->stage->tracker->run;
     uint64_t own = *tick;
-    if (G_LIKELY(!__builtin_mul_overflow(own, player->scale, tick) && *tick <= run->max_tick))
+    if (LIKELY(!__builtin_mul_overflow(own, player->scale, tick) && *tick <= run->max_tick))
         return true;
     recording_refuse(player->recording, "%s: tick %" PRIu64 " is past the limit of %" PRIu64 " ticks of %s",
                      player->recording->name, own, run->max_tick, run->config->time_unit.text);
@@ -31,7 +31,7 @@ void feed_advance(struct feed *feed)
     struct event *head = &feed->head;
     feed->is_done = !feed->source->next(feed->source, head) || !scale_time(feed->player, &head->tick) ||
                     !scale_times(feed->player, head);
-    if (G_UNLIKELY(!feed->strand || feed->partition != feed->source->partition)) {
+    if (UNLIKELY(!feed->strand || feed->partition != feed->source->partition)) {
         feed->partition = feed->source->partition;
         feed->strand = player_strand(feed->player, feed->partition);
     }

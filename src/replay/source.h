@@ -5,6 +5,8 @@
 #include <glib.h>
 #include <simtrack/backend.h>
 
+#include "core/hints.h"
+
 #define REPLAY_MAX_NODES 4000000U
 
 enum event_kind {

@@ -56,10 +56,10 @@ static const char *describe_annotation(const Pftrace__DebugAnnotation *annotatio
     const char *name = annotation->name ? annotation->name : textf("#%" PRIu64, annotation->name_iid);
     if (annotation->has_int_value)
         return textf(" %s=%" PRId64, name, annotation->int_value);
-    if (annotation->has_uint_value)
-        return textf(" %s=%" PRIu64 "u", name, annotation->uint_value);
     if (annotation->has_pointer_value)
         return textf(" %s=%" PRIx64 "h", name, annotation->pointer_value);
+    if (annotation->has_uint_value)
+        return textf(" %s=%" PRIu64 "u", name, annotation->uint_value);
     return textf(" %s=%s", name, annotation->string_value);
 }
 

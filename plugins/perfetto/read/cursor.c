@@ -65,10 +65,10 @@ static enum yield move_clock(struct cursor *cursor, struct event *event)
     uint64_t kind = record_kind(&packet->record);
     uint64_t delta = cursor->ns_per_tick && !packet->is_absolute ? packet->timestamp : 0;
     uint64_t ahead = kind ? packet->record.number[RECORD_AHEAD] : 0;
-    if (G_UNLIKELY(kind == RECORD_KIND(STREAM)))
+    if (UNLIKELY(kind == RECORD_KIND(STREAM)))
         cursor->clock = packet->record.number[RECORD_STAMP];
     event->tick = cursor->clock + delta + ahead;
-    if (G_UNLIKELY((cursor->clock | delta | ahead | event->tick) > INT64_MAX || event->tick < cursor->tick))
+    if (UNLIKELY((cursor->clock | delta | ahead | event->tick) > INT64_MAX || event->tick < cursor->tick))
         return cursor_fault(cursor, "time goes back, or past its limit");
     cursor->tick = event->tick;
     cursor->clock = kind == RECORD_KIND(CLOCK) ? event->tick : cursor->clock + delta;
@@ -80,18 +80,18 @@ static enum yield read_packet(struct cursor *cursor, struct event *event)
     struct packet *packet = &cursor->packet;
     packet->strings = cursor->strings;
     enum packet_status status = packet_read(&cursor->rest, packet);
-    if (G_UNLIKELY(status == PACKET_NONE))
+    if (UNLIKELY(status == PACKET_NONE))
         return YIELD_NOTHING;
-    if (G_UNLIKELY(!is_packet(cursor, status)))
+    if (UNLIKELY(!is_packet(cursor, status)))
         return YIELD_FAULT;
-    if (G_UNLIKELY(packet->has_more) && read_declarations(cursor) == YIELD_FAULT)
+    if (UNLIKELY(packet->has_more) && read_declarations(cursor) == YIELD_FAULT)
         return YIELD_FAULT;
     uint64_t kind = packet->event.type ? 0 : record_kind(&packet->record);
     if (!packet->event.type && (!kind || kind == RECORD_KIND(TRACK)))
         return YIELD_NOTHING;
     if (move_clock(cursor, event) == YIELD_FAULT)
         return YIELD_FAULT;
-    return G_LIKELY(!kind) ? read_track_event(cursor, event) : read_lone_record(cursor, event);
+    return LIKELY(!kind) ? read_track_event(cursor, event) : read_lone_record(cursor, event);
 }
 
 /* A run that was not closed has its last tick in the file's ending. */
@@ -118,7 +118,7 @@ static bool next_event(struct source *source, struct event *event)
 {
     struct cursor *cursor = (struct cursor *)source;
     for (;;) {
-        if (G_UNLIKELY(cursor->rest.at == cursor->rest.end)) {
+        if (UNLIKELY(cursor->rest.at == cursor->rest.end)) {
             check_count(cursor);
             cursor->payload.is_whole = false;
             if (!load_chunk(cursor))
@@ -126,7 +126,7 @@ static bool next_event(struct source *source, struct event *event)
             continue;
         }
         enum yield yield = read_packet(cursor, event);
-        if (G_UNLIKELY(yield == YIELD_FAULT)) {
+        if (UNLIKELY(yield == YIELD_FAULT)) {
             cursor->rest.at = cursor->rest.end;
             cursor->payload.is_whole = false;
             cursor->payload.is_last = true;
@@ -134,7 +134,7 @@ static bool next_event(struct source *source, struct event *event)
             bool is_call = event_is_call(event);
             cursor->chunk_events += is_call;
             cursor->recording->events += is_call && !cursor->in_cut;
-            if (G_LIKELY(!cursor->in_seam))
+            if (LIKELY(!cursor->in_seam))
                 return true;
         }
     }

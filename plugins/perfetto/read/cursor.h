@@ -56,7 +56,7 @@ void table_set(struct table *table, uint64_t key, void *value);
 
 static inline void *table_get(const struct table *table, uint64_t key)
 {
-    if (G_LIKELY(key < table->small_count && table->small[key]))
+    if (LIKELY(key < table->small_count && table->small[key]))
         return table->small[key];
     return g_hash_table_lookup(table->all, GSIZE_TO_POINTER(key));
 }

@@ -4,7 +4,8 @@
 #include <glib.h>
 #include <string.h>
 
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#include "core/hints.h"
+
 #define TAG(field, type) ((field) << 3 | WIRE_##type)
 
 struct field {
@@ -18,7 +19,7 @@ ALWAYS_INLINE bool take_varint(struct bytes *from, uint64_t *value)
     for (unsigned shift = 0; shift < 64 && from->at < from->end; shift += 7) {
         uint8_t byte = *from->at++;
         *value |= (uint64_t)(byte & 0x7f) << shift;
-        if (G_LIKELY(byte < 0x80))
+        if (LIKELY(byte < 0x80))
             return true;
     }
     return false;

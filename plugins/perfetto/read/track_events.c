@@ -19,7 +19,7 @@ static uint64_t stamp_of(const struct cursor *cursor, const struct packet *packe
 static inline bool place_slice(struct cursor *cursor, struct track *track, uint64_t type, uint64_t stamp)
 {
     bool is_end = type == EVENT_TYPE(END);
-    if (G_UNLIKELY(track->is_open != is_end || stamp < track->free_from || type >= EVENT_TYPE(COUNTER))) {
+    if (UNLIKELY(track->is_open != is_end || stamp < track->free_from || type >= EVENT_TYPE(COUNTER))) {
         cursor_fault(cursor,
                      is_end && !track->is_open ? "%s has an end without a begin" : "slices of %s cross",
                      track->node->path);
@@ -140,9 +140,9 @@ enum yield read_track_event(struct cursor *cursor, struct event *event)
 {
     const struct packet *packet = &cursor->packet;
     struct track *track = table_get(&cursor->tracks, packet->event.track);
-    if (G_UNLIKELY(!track))
+    if (UNLIKELY(!track))
         return cursor_fault(cursor, "track %" PRIu64 " was never declared", packet->event.track);
-    if (G_UNLIKELY(!packet->has_time || packet->sequence != cursor->source.partition + 1))
+    if (UNLIKELY(!packet->has_time || packet->sequence != cursor->source.partition + 1))
         return cursor_fault(cursor, "an event of %s lacks its time or its sequence", track->node->path);
     event->node = track->node;
     if (track->role == ROLE(OCCUPANCY) || track->role == ROLE(MONITOR))

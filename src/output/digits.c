@@ -1,8 +1,9 @@
 /* Decimal digits, several times faster than printf gives them. */
-#include "core/units.h"
-#include "text/spell.h"
+#include "output/digits.h"
 
 #include <math.h>
+
+#include "core/units.h"
 
 #define FRACTION_BITS 52
 #define EXPONENT_BIAS 1023
