@@ -5,7 +5,7 @@ detailinclude_HEADERS = src/include/simtrack/detail/args.h src/include/simtrack/
 
 libinternal_la_SOURCES += src/core/args.c src/core/backends.c src/core/bandwidth.c src/core/blocks.c \
 	src/core/clocks.c src/core/config.c src/core/config.h src/core/cuts.c src/core/endings.c \
-	src/core/errors.c src/core/errors.h src/core/events.h src/core/filter.c src/core/filter.h \
+	src/core/errors.c src/core/errors.h src/core/events.h src/core/fast.h src/core/filter.c src/core/filter.h \
 	src/core/flags.c src/core/flags.h src/core/gates.c src/core/hints.h src/core/labels.c src/core/labels.h src/core/lanes.c \
 	src/core/log.c src/core/mistakes.c src/core/monitors.c src/core/node.h src/core/object_table.c \
 	src/core/objects.c src/core/objects.h src/core/occupancy.c src/core/options.c src/core/options.h \

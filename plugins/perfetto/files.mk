@@ -4,7 +4,8 @@ libinternal_la_SOURCES += plugins/perfetto/frames.c plugins/perfetto/frames.h pl
 	plugins/perfetto/write/journeys.c plugins/perfetto/write/numbered.c plugins/perfetto/write/numbered.h \
 	plugins/perfetto/write/parts.c plugins/perfetto/write/recorder.h plugins/perfetto/write/ring.c \
 	plugins/perfetto/write/sections.c plugins/perfetto/write/settings.c plugins/perfetto/write/settings.h \
-	plugins/perfetto/write/shapes.h plugins/perfetto/write/slices.c plugins/perfetto/write/structure.c plugins/perfetto/write/trace_file.c \
+	plugins/perfetto/write/shapes.h plugins/perfetto/write/short_events.h \
+	plugins/perfetto/write/slices.c plugins/perfetto/write/structure.c plugins/perfetto/write/trace_file.c \
 	plugins/perfetto/write/trace_file.h plugins/perfetto/write/tracks.c plugins/perfetto/write/tracks.h \
 	plugins/perfetto/write/wire.c plugins/perfetto/write/wire.h
 

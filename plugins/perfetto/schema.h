@@ -14,6 +14,10 @@
 
 enum wire_type { WIRE_VARINT = 0, WIRE_FIXED64 = 1, WIRE_BYTES = 2 };
 
+#define NUMBER_TAG(field) ((uint64_t)(field) << 3 | WIRE_VARINT)
+#define MESSAGE_TAG(field) ((uint64_t)(field) << 3 | WIRE_BYTES)
+#define TWO_BYTE_TAG(field, type) ((((field) << 3 | (type)) & 0x7f) | 0x80 | (field) >> 4 << 8)
+
 enum trace_field { TRACE_PACKET = 1, TRACE_PADDING = 1000 };
 
 enum packet_field {

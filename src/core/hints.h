@@ -11,4 +11,14 @@
 
 #define CACHE_LINE 64
 
+/* On x86 the builtin fetches only for reading, unless the build names a processor. */
+ALWAYS_INLINE void prefetch_to_write(const unsigned char *address)
+{
+#ifdef __x86_64__
+    __asm__("prefetchw %a0" : : "p"(address));
+#else
+    __builtin_prefetch(address, 1);
+#endif
+}
+
 #endif

@@ -1,7 +1,7 @@
 /* Activities and states. Each open one has a slot of its own, so that none crosses another. */
 #include <string.h>
 
-#include "core/objects.h"
+#include "core/fast.h"
 
 #define NEXT_GENERATION (UINT64_C(1) << 32)
 
@@ -158,12 +158,12 @@ const simtrack_annotations *lane_annotate(struct node *lane, const simtrack_deta
     return storage->group || storage->object || storage->arg_count ? storage : NULL;
 }
 
-ALWAYS_INLINE simtrack_activity begin_quickly(const simtrack_tracker *partition, struct node *lane, const simtrack_label *name)
+ALWAYS_INLINE simtrack_activity begin_quickly(const simtrack_tracker *partition, struct node *lane,
+                                              const simtrack_label *name)
 {
     struct slot *slot = &lane->lane.first;
     simtrack_activity activity = occupy(slot, name, partition->now, true);
-    FAST_EVENT(partition, begin, lane, &slot->slice,
-                          &slot->word);
+    FASTEST_EVENT(partition, begin, lane, &slot->slice, &slot->word);
     return activity;
 }
 
@@ -185,22 +185,24 @@ simtrack_activity(simtrack_begin_named)(simtrack_lane *lane, simtrack_name name)
 simtrack_activity(simtrack_begin_with)(simtrack_lane *lane, const char *name, const simtrack_details *details)
 {
     struct node *node = (struct node *)lane;
-    const simtrack_tracker *partition = fast_partition(node, SIMTRACK_NODE_LANE);
-    if (!partition && !node_accepts(node, SIMTRACK_NODE_LANE))
+    if (!node_accepts(node, SIMTRACK_NODE_LANE))
         return 0;
     simtrack_label scratch;
     simtrack_annotations storage;
     const simtrack_label *label = label_for_text(node, "an activity's name", name, &scratch);
     if (!label)
         return 0;
-    if (partition && label->id && !details && !slot_is_open(&node->lane.first))
-        return begin_quickly(partition, node, label);
     return lane_begin(node, label, lane_annotate(node, details, &storage));
 }
 
 simtrack_activity(simtrack_begin)(simtrack_lane *lane, const char *name)
 {
-    return (simtrack_begin_with)(lane, name, NULL);
+    struct node *node = (struct node *)lane;
+    const simtrack_tracker *partition = fast_partition(node, SIMTRACK_NODE_LANE);
+    const simtrack_label *label = partition ? label_if_recent(&partition->labels, name) : NULL;
+    if (UNLIKELY(!label || slot_is_open(&node->lane.first)))
+        return (simtrack_begin_with)(lane, name, NULL);
+    return begin_quickly(partition, node, label);
 }
 
 void(simtrack_end_with)(simtrack_lane *lane, simtrack_activity activity, const simtrack_arg *args,
@@ -231,8 +233,7 @@ void(simtrack_end)(simtrack_lane *lane, simtrack_activity activity)
     }
     struct slot *slot = &node->lane.first;
     slot->handle = activity - SLOT_OPEN;
-    FAST_EVENT(partition, end, node, &slot->slice,
-                        &slot->word);
+    FASTEST_EVENT(partition, end, node, &slot->slice, &slot->word);
 }
 
 void(simtrack_state)(simtrack_lane *lane, const char *name)
@@ -244,7 +245,7 @@ void(simtrack_state)(simtrack_lane *lane, const char *name)
     if (name && current && !strcmp(current->slice.name->text, name))
         return;
     lane_end_state(node);
-    node->lane.state = name ? (simtrack_begin_with)(lane, name, NULL) : 0;
+    node->lane.state = name ? (simtrack_begin)(lane, name) : 0;
 }
 
 void group_announce(struct node *entity, uint64_t group, const char *name)

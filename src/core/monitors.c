@@ -1,5 +1,5 @@
 /* Values over time. */
-#include "core/events.h"
+#include "core/fast.h"
 
 void monitor_tell(struct node *monitor, struct sink *sink, double value, uint64_t since)
 {
@@ -48,8 +48,7 @@ void(simtrack_value)(simtrack_monitor *monitor, double value)
     }
     node->monitor.value = value;
     node->has_level = true;
-    FAST_EVENT(partition, value, node, value,
-                          partition->now);
+    FASTEST_EVENT(partition, value, node, value, partition->now);
 }
 
 void(simtrack_add)(simtrack_monitor *monitor, double amount)

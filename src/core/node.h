@@ -91,29 +91,11 @@ struct node {
 #define FAST_KIND(kind) ((kind) + 1)
 
 /* Nodes lie in blocks of this size and alignment, each of which starts with a node_block. */
-#define NODE_BLOCK_SIZE ((uintptr_t)1 << 20)
+#define NODE_BLOCK_SIZE ((uintptr_t)1 << 18)
 
 struct node_block {
-    simtrack_tracker *likely_partition;
+    simtrack_tracker *likely_partition; /* the one that made them */
 };
-
-/* The node's partition if its events may take the fast path, or else NULL.
- *
- * A node is seldom in the nearest cache and its block's head always is. So a guess from there lets the
- * processor start on the event while the node is on its way, which saves a fifth of an event's time. */
-ALWAYS_INLINE simtrack_tracker *fast_partition(const struct node *node, simtrack_node_kind kind)
-{
-    if (UNLIKELY(!node || node->fast_kind != FAST_KIND(kind)))
-        return NULL;
-    const void *block = (const char *)node - (uintptr_t)node % NODE_BLOCK_SIZE;
-    simtrack_tracker *guess = ((const struct node_block *)block)->likely_partition, *partition = guess;
-    __asm__("" : "+r"(guess)); /* or the compiler would see that both ways give the same */
-    if (UNLIKELY(guess != node->partition)) {
-        __asm__ volatile(""); /* a conditional move would wait for the node */
-        partition = node->partition;
-    }
-    return LIKELY(partition->fast.ops) ? partition : NULL;
-}
 
 static inline struct node *node_of(const simtrack_node *info)
 {
@@ -128,9 +110,6 @@ static inline struct node *node_parent(const struct node *node)
 /* Calls a backend function that takes (stream, node, data, tick, ...). */
 #define SINK_EVENT(sink, function, node, ...) \
     SINK_CALL(sink, function, &(node)->info, SINK_WORD(sink, node), (node)->partition->now, __VA_ARGS__)
-
-#define FAST_EVENT(partition, function, node, ...) \
-    FAST_CALL(partition, function, &(node)->info, &(node)->word, (partition)->now, __VA_ARGS__)
 
 /* The sinks that take this node's events now. */
 static inline uint64_t node_sinks(const struct node *node)
@@ -170,6 +149,8 @@ static inline bool node_accepts(struct node *node, simtrack_node_kind kind)
 {
     if (!node || !node->gate.events)
         return false;
+    if (node->fast_kind == FAST_KIND(kind) && node->partition->fast.ops)
+        return true;
     if (LIKELY(node->keeps_state && node->info.kind == kind && !node->partition->interrupted))
         return true;
     return node_accepts_slowly(node, kind);

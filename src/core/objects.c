@@ -1,4 +1,4 @@
-#include "core/objects.h"
+#include "core/fast.h"
 
 #include <inttypes.h>
 #include <sched.h>

@@ -1,12 +1,17 @@
 /* How much is inside an entity. */
 #include <inttypes.h>
 
-#include "core/objects.h"
+#include "core/fast.h"
 
 static void emit_occupancy(struct node *entity, int64_t change)
 {
     struct sink *sink;
+    const simtrack_tracker *partition = fast_partition(entity, SIMTRACK_NODE_ENTITY);
     entity->has_level = true;
+    if (partition) {
+        FASTEST_EVENT(partition, occupancy, entity, entity->entity.occupancy, change);
+        return;
+    }
     FOR_EACH_SINK (sink, entity->partition, node_sinks(entity))
         SINK_EVENT(sink, occupancy, entity, entity_shown_occupancy(entity), change);
 }
@@ -32,7 +37,7 @@ void entity_state_occupancy(struct node *entity, uint64_t occupancy)
 void entity_move(struct node *entity, uint64_t amount, bool entering)
 {
     struct entity_state *state = &entity->entity;
-    if (entering && state->bandwidth && state->in_bytes)
+    if (state->in_bytes && entering && state->bandwidth)
         bandwidth_add(state->bandwidth, amount);
     if (!amount || state->is_unknown || (entering && !entity_has_room(entity, amount)))
         return;
@@ -79,7 +84,7 @@ void(simtrack_enter)(simtrack_entity *entity, simtrack_object object)
     }
     node->has_level = true;
     node->entity.occupancy++;
-    FAST_EVENT(partition, occupancy, node, node->entity.occupancy, 1);
+    FASTEST_EVENT(partition, occupancy, node, node->entity.occupancy, 1);
 }
 
 void(simtrack_exit)(simtrack_entity *entity, simtrack_object object)
@@ -95,7 +100,7 @@ void(simtrack_exit)(simtrack_entity *entity, simtrack_object object)
         return;
     }
     node->entity.occupancy--;
-    FAST_EVENT(partition, occupancy, node, node->entity.occupancy, -1);
+    FASTEST_EVENT(partition, occupancy, node, node->entity.occupancy, -1);
 }
 
 void(simtrack_enter_amount)(simtrack_entity *entity, uint64_t amount)
@@ -108,6 +113,14 @@ void(simtrack_exit_amount)(simtrack_entity *entity, uint64_t amount)
 {
     if (node_accepts((struct node *)entity, SIMTRACK_NODE_ENTITY))
         entity_move((struct node *)entity, amount, false);
+}
+
+/* With no branch on the direction, which a replay cannot predict. */
+static void change_to(struct node *entity, uint64_t occupancy)
+{
+    int64_t change = (int64_t)occupancy - (int64_t)entity->entity.occupancy;
+    entity->entity.occupancy = occupancy;
+    emit_occupancy(entity, change);
 }
 
 void(simtrack_set_occupancy)(simtrack_entity *entity, uint64_t amount)
@@ -123,8 +136,9 @@ void(simtrack_set_occupancy)(simtrack_entity *entity, uint64_t amount)
                 amount, state->held);
     else if (state->is_unknown)
         entity_state_occupancy(node, amount);
-    else if (amount > state->occupancy)
-        entity_move(node, amount - state->occupancy, true);
-    else
-        entity_move(node, state->occupancy - amount, false);
+    else if (state->in_bytes)
+        entity_move(node, MAX(amount, state->occupancy) - MIN(amount, state->occupancy),
+                    amount > state->occupancy);
+    else if (amount != state->occupancy)
+        change_to(node, amount);
 }

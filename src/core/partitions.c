@@ -1,6 +1,7 @@
 /* Makes and frees partitions, and keeps their fast path in step with their sinks. */
 #include <string.h>
 
+#include "builtin.h"
 #include "core/errors.h"
 #include "core/objects.h"
 
@@ -17,7 +18,9 @@ void partition_refresh(simtrack_tracker *partition)
 {
     const struct sink *first = partition->sinks;
     bool is_on = (partition->recording & 1) && !first->lock && !partition->interrupted;
-    partition->fast = is_on ? (struct fast_path){first->ops, first->stream} : (struct fast_path){0};
+    partition->fast = is_on ? (struct fast_path){first->ops, first->stream, NULL} : (struct fast_path){0};
+    if (is_on && first->backend->config->offer.original == &perfetto_backend)
+        partition->fast.encoder = first->stream;
     timers_update_due(partition);
 }
 

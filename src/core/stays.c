@@ -1,7 +1,7 @@
 /* Objects inside entities. Each has a berth there, and berths are reused. */
 #include <inttypes.h>
 
-#include "core/objects.h"
+#include "core/fast.h"
 
 #define FIRST_BERTH_ROOM 4U
 

@@ -158,16 +158,20 @@ bool tick_is_valid(const simtrack_tracker *partition, const struct node *node, c
     return false;
 }
 
-void simtrack_set_time(simtrack_tracker *tracker, uint64_t ticks)
+NEVER_INLINE void set_time_slowly(simtrack_tracker *tracker, uint64_t ticks)
 {
-    if (!tracker)
-        return;
-    if (LIKELY(ticks >= tracker->now && ticks < tracker->next_due))
-        tracker->now = ticks;
-    else if (tracker->run->is_forked_copy)
+    if (tracker->run->is_forked_copy)
         tracker->now = MAX(ticks, tracker->now);
     else if (tick_is_valid(tracker, NULL, "time", ticks, tracker->now))
         time_advance(tracker, ticks);
+}
+
+void simtrack_set_time(simtrack_tracker *tracker, uint64_t ticks)
+{
+    if (LIKELY(tracker && ticks >= tracker->now && ticks < tracker->next_due))
+        tracker->now = ticks;
+    else if (tracker)
+        set_time_slowly(tracker, ticks);
 }
 
 uint64_t simtrack_now(const simtrack_tracker *tracker)

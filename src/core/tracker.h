@@ -41,13 +41,8 @@ struct sink {
 struct fast_path {
     const simtrack_backend *ops; /* NULL sends every event the general way */
     void *stream;
+    void *encoder; /* the stream again, if the backend is perfetto */
 };
-
-#define FAST_CALL(partition, function, ...) \
-    do { \
-        if (LIKELY((partition)->fast.ops->function)) \
-            (partition)->fast.ops->function((partition)->fast.stream, __VA_ARGS__); \
-    } while (0)
 
 /* A partition. The tracker that a model opens is partition 0. */
 struct simtrack_tracker {
@@ -68,6 +63,8 @@ struct simtrack_tracker {
     bool has_run;     /* its clock has moved, so the thread that runs it is known */
     bool interrupted; /* an urgent cut is due, or this is a forked child */
 
+    struct node_block *node_block; /* that new nodes go in */
+    size_t nodes_made;
     GPtrArray *nodes;    /* in creation order */
     GPtrArray *metadata; /* keys and values, in turn */
     GArray *timers;

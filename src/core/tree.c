@@ -81,14 +81,14 @@ void tree_free(struct tree *tree)
 static struct node *allocate(simtrack_tracker *partition)
 {
     struct tree *tree = partition->run->tree;
-    size_t place = tree->nodes->len % NODES_PER_BLOCK;
+    size_t place = partition->nodes_made++ % NODES_PER_BLOCK;
     if (!place) {
-        struct node_block *block = g_aligned_alloc(1, NODE_BLOCK_SIZE, NODE_BLOCK_SIZE);
-        block->likely_partition = partition;
-        g_ptr_array_add(tree->blocks, block);
+        partition->node_block = g_aligned_alloc(1, NODE_BLOCK_SIZE, NODE_BLOCK_SIZE);
+        partition->node_block->likely_partition = partition;
+        g_ptr_array_add(tree->blocks, partition->node_block);
     }
     /* A spare line after every fourth node spreads the hot first lines over all of the cache's sets. */
-    char *first = (char *)tree->blocks->pdata[tree->blocks->len - 1] + CACHE_LINE;
+    char *first = (char *)partition->node_block + CACHE_LINE;
     struct node *node = memset(first + place * NODE_STRIDE + place / 4 * CACHE_LINE, 0, sizeof *node);
     node->info.id = tree->nodes->len;
     g_ptr_array_add(tree->nodes, node);

@@ -11,9 +11,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "core/hints.h"
+
 #define OUTPUT_CHUNK_SIZE (256U << 10)
 /* One commit may be this long, so that an encoder needs no test before it writes. */
 #define OUTPUT_MAX_COMMIT (512U << 10)
+
+#define OUTPUT_PREFETCH_DISTANCE 2048
 
 struct writer;
 struct stream_queue;
@@ -61,19 +65,33 @@ static inline uint32_t stream_state_events(uint64_t state)
     return (uint32_t)(state >> STREAM_EVENT_SHIFT) & ((1U << (STREAM_TURN_SHIFT - STREAM_EVENT_SHIFT)) - 1);
 }
 
-/* Where the next commit starts. */
-static inline uint8_t *stream_cursor(const struct stream *stream)
+/* Where the next commit starts. The writer's core read this buffer last, and taking its lines back one miss
+ * at a time can double the cost of an event. */
+ALWAYS_INLINE uint8_t *stream_cursor_from(const struct stream *stream, uint64_t state)
 {
-    return stream->base + stream_size(stream);
+    uint8_t *cursor = stream->base + (uint32_t)state;
+    prefetch_to_write(cursor + OUTPUT_PREFETCH_DISTANCE);
+    return cursor;
 }
 
-/* Publishes `size` bytes at the cursor, which hold `events` events. */
+static inline uint8_t *stream_cursor(const struct stream *stream)
+{
+    return stream_cursor_from(stream, stream_state(stream));
+}
+
+/* Publishes `size` bytes at the cursor, which hold `events` events. `state` is the stream's, from before they
+ * were written. */
+ALWAYS_INLINE void stream_commit_from(struct stream *stream, uint64_t state, size_t size, uint32_t events)
+{
+    state += size + ((uint64_t)events << STREAM_EVENT_SHIFT);
+    atomic_store_explicit(&stream->state, state, memory_order_release);
+    if (UNLIKELY((uint32_t)state >= atomic_load_explicit(&stream->limit, memory_order_relaxed)))
+        stream->full(stream);
+}
+
 static inline void stream_commit(struct stream *stream, size_t size, uint32_t events)
 {
-    uint64_t state = stream_state(stream) + size + ((uint64_t)events << STREAM_EVENT_SHIFT);
-    atomic_store_explicit(&stream->state, state, memory_order_release);
-    if (__builtin_expect((uint32_t)state >= atomic_load_explicit(&stream->limit, memory_order_relaxed), 0))
-        stream->full(stream);
+    stream_commit_from(stream, stream_state(stream), size, events);
 }
 
 /* Returns NULL, with errno set, if there is no thread to be had. */

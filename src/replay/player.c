@@ -93,6 +93,11 @@ static const simtrack_annotations *annotate(struct player *player, struct node *
 
 static void play_slice(struct player *player, struct node *lane, const struct event *event)
 {
+    const simtrack_annotations *given = &event->annotations;
+    if (LIKELY(event->kind == EVENT_BEGIN && !given->group && !given->object && !given->arg_count)) {
+        *event->activity = simtrack_begin((simtrack_lane *)lane, event->text);
+        return;
+    }
     if (event->kind == EVENT_BEGIN)
         *event->activity = 0;
     simtrack_label scratch;

@@ -75,9 +75,37 @@ static enum yield move_clock(struct cursor *cursor, struct event *event)
     return YIELD_EVENT;
 }
 
+/* An event leads to its track, that to a node, and so on, each likely a cache miss. Taking each step for many
+ * events at once lets the misses overlap. */
+NEVER_INLINE void look_ahead(struct cursor *cursor)
+{
+    enum { PACKETS = 32 };
+    const struct track *tracks[PACKETS];
+    size_t count = 0;
+    const uint8_t *at = cursor->rest.at;
+    cursor->scouted = PACKETS;
+    for (size_t i = 0; i < PACKETS && cursor->rest.end - at > 2 + UINT8_MAX; i++, at += 2 + at[1]) {
+        uint64_t event;
+        if (!packet_is_short_event(at, &event) || short_event_track(event) >= cursor->tracks.small_count)
+            continue;
+        tracks[count] = cursor->tracks.small[short_event_track(event)];
+        __builtin_prefetch(tracks[count]);
+        count += tracks[count] != NULL;
+    }
+    for (size_t i = 0; i < count; i++) {
+        __builtin_prefetch(&tracks[i]->node->live);
+        __builtin_prefetch(tracks[i]->activity);
+    }
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(tracks[i]->node->live);
+}
+
 static enum yield read_packet(struct cursor *cursor, struct event *event)
 {
     struct packet *packet = &cursor->packet;
+    if (UNLIKELY(!cursor->scouted))
+        look_ahead(cursor);
+    cursor->scouted--;
     packet->strings = cursor->strings;
     enum packet_status status = packet_read(&cursor->rest, packet);
     if (UNLIKELY(status == PACKET_NONE))

@@ -35,6 +35,7 @@ struct cursor {
     struct place place;
     struct payload payload;
     struct bytes rest;
+    unsigned scouted; /* packets that have been looked ahead at */
     uint8_t *buffer;
     char *strings;
     uint32_t chunk_events;

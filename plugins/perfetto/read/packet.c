@@ -4,8 +4,6 @@
 #include <glib.h>
 #include <string.h>
 
-#include "core/hints.h"
-
 #define TAG(field, type) ((field) << 3 | WIRE_##type)
 
 struct field {
@@ -184,7 +182,44 @@ ALWAYS_INLINE bool read_body(struct packet *packet, struct bytes from)
     return true;
 }
 
-enum packet_status packet_read(struct bytes *chunk, struct packet *packet)
+/* Reads the commonest packets without a branch on which of them it is. False for any other. */
+ALWAYS_INLINE bool read_short_event(struct bytes *chunk, struct packet *packet)
+{
+    /* By the event's size less 5: the bytes after the track that are fixed, and where its numbers lie. */
+    static const struct tail {
+        uint32_t mask, tag;
+        uint64_t name_mask, value_mask;
+    } tails[16] = {
+        [0] = {0, 1, 0, 0},
+        [2] = {0x80ff, 1 + NUMBER_TAG(TRACK_EVENT_NAME_IID), 0xff, 0},
+        [3] = {0x80ffff, 1 + TWO_BYTE_TAG(TRACK_EVENT_COUNT, WIRE_VARINT), 0, 0xff},
+        [10] = {0xffff, 1 + TWO_BYTE_TAG(TRACK_EVENT_REAL, WIRE_FIXED64), 0, UINT64_MAX},
+    }; /* tags are 1 too high, so that no packet fits an empty entry */
+    const uint8_t *at = chunk->at;
+    uint64_t event;
+    if (UNLIKELY(chunk->end - at < SHORT_EVENT_ROOM || !packet_is_short_event(at, &event)))
+        return false;
+    size_t tail_size = at[7] - 5U;
+    const struct tail *tail = &tails[tail_size % G_N_ELEMENTS(tails)];
+    uint64_t type = event >> 8 & 0x7f;
+    if (UNLIKELY(tail_size >= G_N_ELEMENTS(tails) || at[1] != at[7] + 6 || !type ||
+                 (event >> 40 & tail->mask) + 1 != tail->tag))
+        return false;
+    chunk->at = at + 2 + at[1];
+    packet->body = (struct bytes){at + 2, chunk->at};
+    packet->has_time = true;
+    packet->is_absolute = packet->has_more = false;
+    packet->arg_count = packet->record.fields = 0;
+    packet->timestamp = at[3];
+    packet->sequence = at[5];
+    packet->event = (struct track_event){.type = type,
+                                         .track = short_event_track(event),
+                                         .name_iid = at[14] & tail->name_mask,
+                                         .value = word_at(at + 15) & tail->value_mask};
+    return true;
+}
+
+NEVER_INLINE enum packet_status read_any_packet(struct bytes *chunk, struct packet *packet)
 {
     struct field field;
     do {
@@ -199,6 +234,11 @@ enum packet_status packet_read(struct bytes *chunk, struct packet *packet)
     packet->event = (struct track_event){0};
     return field.tag == TAG(TRACE_PACKET, BYTES) && read_body(packet, field.bytes) ? PACKET_READ
                                                                                    : PACKET_MALFORMED;
+}
+
+enum packet_status packet_read(struct bytes *chunk, struct packet *packet)
+{
+    return LIKELY(read_short_event(chunk, packet)) ? PACKET_READ : read_any_packet(chunk, packet);
 }
 
 bool packet_unwrap(struct bytes chunk, struct bytes *deflated)

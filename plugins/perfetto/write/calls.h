@@ -2,7 +2,7 @@
 #ifndef PERFETTO_CALLS_H
 #define PERFETTO_CALLS_H
 
-#include "perfetto/write/shapes.h"
+#include "perfetto/write/short_events.h"
 #include "perfetto/write/tracks.h"
 
 #define DECLARE_CALL(function) __typeof__(*((simtrack_backend *)0)->function) encode_##function
@@ -15,13 +15,7 @@ DECLARE_CALL(capacity);
 DECLARE_CALL(connect);
 DECLARE_CALL(metadata);
 
-/* counters.c */
-DECLARE_CALL(occupancy);
-DECLARE_CALL(value);
-
 /* slices.c */
-DECLARE_CALL(begin);
-DECLARE_CALL(end);
 DECLARE_CALL(instant);
 DECLARE_CALL(span);
 DECLARE_CALL(group);

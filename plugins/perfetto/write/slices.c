@@ -19,10 +19,10 @@ ALWAYS_INLINE void draft_annotations(struct draft *draft, const simtrack_slice *
         draft->at = put_annotations(draft->encoder, draft->at, slice->annotations);
 }
 
-NEVER_INLINE void encode_any_slice(struct encoder *encoder, const simtrack_node *node,
-                                   Pftrace__TrackEvent__Type type, uint64_t tick, const simtrack_slice *slice,
-                                   simtrack_data *slot_data)
+void encode_any_slice(void *stream, const simtrack_node *node, Pftrace__TrackEvent__Type type, uint64_t tick,
+                      const simtrack_slice *slice, simtrack_data *slot_data)
 {
+    struct encoder *encoder = stream;
     uint64_t track = data_track(encoder, node, slot_data, ROLE(LANE), slice->slot);
     if (type != EVENT_TYPE(END))
         intern_name(encoder, slice->name);
@@ -36,36 +36,6 @@ NEVER_INLINE void encode_any_slice(struct encoder *encoder, const simtrack_node 
         draft_number(&draft, RECORD_AMOUNT, tick - slice->begin);
     }
     draft_commit(&draft, 1);
-}
-
-void encode_begin(void *stream, const simtrack_node *node, G_GNUC_UNUSED simtrack_data *data, uint64_t tick,
-                  const simtrack_slice *slice, simtrack_data *slot_data)
-{
-    struct encoder *encoder = stream;
-    uint64_t track = track_in(encoder, slot_data), name = slice->name->id;
-    if (UNLIKELY(!is_short(encoder, tick, track) || !has_short_name(encoder, slice->name) ||
-                 slice->annotations || slice->begin != tick)) {
-        encode_any_slice(encoder, node, EVENT_TYPE(BEGIN), tick, slice, slot_data);
-        return;
-    }
-    size_t size =
-        put_short_event(stream_cursor(&encoder->stream), event_head(encoder, tick), EVENT_TYPE(BEGIN), track,
-                        NUMBER_TAG(TRACK_EVENT_NAME_IID) + (name << 8), 2);
-    stream_commit(&encoder->stream, size, 1);
-}
-
-void encode_end(void *stream, const simtrack_node *node, G_GNUC_UNUSED simtrack_data *data, uint64_t tick,
-                const simtrack_slice *slice, simtrack_data *slot_data)
-{
-    struct encoder *encoder = stream;
-    uint64_t track = track_in(encoder, slot_data);
-    if (UNLIKELY(!is_short(encoder, tick, track) || slice->annotations)) {
-        encode_any_slice(encoder, node, EVENT_TYPE(END), tick, slice, slot_data);
-        return;
-    }
-    size_t size = put_short_event(stream_cursor(&encoder->stream), event_head(encoder, tick), EVENT_TYPE(END),
-                                  track, 0, 0);
-    stream_commit(&encoder->stream, size, 1);
 }
 
 void encode_instant(void *stream, const simtrack_node *node, G_GNUC_UNUSED simtrack_data *data, uint64_t tick,

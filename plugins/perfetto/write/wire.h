@@ -9,10 +9,6 @@
 #include "core/hints.h"
 #include "perfetto/schema.h"
 
-#define NUMBER_TAG(field) ((uint64_t)(field) << 3 | WIRE_VARINT)
-#define MESSAGE_TAG(field) ((uint64_t)(field) << 3 | WIRE_BYTES)
-#define TWO_BYTE_TAG(field, type) ((((field) << 3 | (type)) & 0x7f) | 0x80 | (field) >> 4 << 8)
-
 ALWAYS_INLINE uint8_t *put_varint(uint8_t *at, uint64_t value)
 {
     for (; value >= 0x80; value >>= 7)
