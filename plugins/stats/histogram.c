@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-enum { GROWTH = 64, DRAWN_BINS = 32 };
+/* A row is the buckets whose digits fill a word. */
+enum { ROW = 16, GROWTH = 4 * ROW, DRAWN_BINS = 32 };
 
 static struct plane *widen(struct plane *old, unsigned bucket)
 {
@@ -42,39 +43,31 @@ static void add_totals(struct histogram *into, const struct histogram *from)
     into->inverted_min = MAX(into->inverted_min, from->inverted_min);
 }
 
-/* One past the last bucket that a plane can reach. */
-static unsigned bucket_limit(const struct histogram *histogram)
+/* Of one bucket, or of the row that starts there. */
+static inline uint64_t count_in(const struct histogram *histogram, unsigned bucket, bool whole_row)
 {
-    return (histogram_bucket(histogram->max) / GROWTH + 1) * GROWTH;
-}
-
-static void add_counts(uint64_t *counts, unsigned limit, const struct histogram *from)
-{
-    uint64_t weight = 1;
-    for (const struct plane *plane = from->lowest; plane; plane = plane->higher, weight <<= 4) {
-        const uint8_t *digits = plane->digits;
-        size_t end = MIN(limit, (unsigned)plane->first + plane->length);
-        for (size_t bucket = plane->first; bucket < end; bucket += 2, digits++) {
-            counts[bucket] += (*digits & 15U) * weight;
-            counts[bucket + 1] += (*digits >> 4) * weight;
+    const uint64_t low_digits = UINT64_C(0x0f0f0f0f0f0f0f0f), each_byte = UINT64_C(0x0101010101010101);
+    uint64_t count = 0, weight = 1;
+    for (const struct plane *plane = histogram->lowest; plane; plane = plane->higher, weight <<= 4) {
+        unsigned place = bucket - plane->first;
+        uint64_t row;
+        if (place >= plane->length)
+            continue;
+        if (whole_row) {
+            memcpy(&row, plane->digits + place / 2, sizeof row);
+            count += weight * (((row & low_digits) + (row >> 4 & low_digits)) * each_byte >> 56);
+        } else {
+            count += weight * (plane->digits[place / 2] >> place % 2 * 4 & 15U);
         }
     }
-}
-
-/* By bucket, up to the limit. */
-static uint64_t *counts_of(const struct histogram *histogram)
-{
-    uint64_t *counts = g_new0(uint64_t, bucket_limit(histogram));
-    add_counts(counts, bucket_limit(histogram), histogram);
-    return counts;
+    return count;
 }
 
 void histogram_merge(struct histogram *into, const struct histogram *from)
 {
     add_totals(into, from);
-    g_autofree uint64_t *counts = counts_of(from);
-    for (unsigned bucket = 0; bucket < bucket_limit(from); bucket++)
-        histogram_add_to_bucket(into, bucket, counts[bucket]);
+    for (unsigned bucket = 0; from->count && bucket <= histogram_bucket(from->max); bucket++)
+        histogram_add_to_bucket(into, bucket, count_in(from, bucket, false));
 }
 
 void histogram_clear(struct histogram *histogram)
@@ -101,37 +94,55 @@ static uint64_t bucket_start(const struct histogram *histogram, unsigned bucket)
     return (uint64_t)CLAMP(start, ~histogram->inverted_min, histogram->max + 1);
 }
 
-static double percentile(const struct histogram *totals, const uint64_t *counts, unsigned percent)
+struct histograms {
+    const struct histogram *const *parts;
+    size_t count;
+    struct histogram totals;
+};
+
+/* Goes down from `end`, past buckets or rows that hold no more than *spare durations in all. */
+static inline unsigned pass_over(const struct histograms *all, unsigned end, bool rows, uint64_t *spare)
 {
-    uint64_t rank = (uint64_t)(((uint128)totals->count * percent + 99) / 100);
+    for (unsigned width = rows ? ROW : 1; end > width; end -= width) {
+        uint64_t count = 0;
+        for (size_t i = 0; i < all->count; i++)
+            count += count_in(all->parts[i], end - width, rows);
+        if (count > *spare)
+            break;
+        *spare -= count;
+    }
+    return end;
+}
+
+static double percentile(const struct histograms *all, unsigned percent)
+{
+    const struct histogram *totals = &all->totals;
+    uint64_t rank = totals->count / 100 * percent + (totals->count % 100 * percent + 99) / 100;
+    uint64_t above = totals->count - rank;
     if (rank == 1)
         return (double)~totals->inverted_min;
-    if (rank == totals->count)
+    if (!above)
         return (double)totals->max;
-    unsigned bucket = histogram_bucket(totals->max);
-    for (uint64_t above = counts[bucket]; bucket && above <= totals->count - rank;)
-        above += counts[--bucket];
-    return ((double)bucket_start(totals, bucket) + (double)(bucket_start(totals, bucket + 1) - 1)) / 2;
+    unsigned end = pass_over(all, (histogram_bucket(totals->max) / ROW + 1) * ROW, true, &above);
+    end = pass_over(all, end, false, &above);
+    return ((double)bucket_start(totals, end - 1) + (double)(bucket_start(totals, end) - 1)) / 2;
 }
 
 simtrack_durations histograms_durations(const struct histogram *const *parts, size_t count)
 {
-    struct histogram totals = {0};
+    struct histograms all = {.parts = parts, .count = count};
     for (size_t i = 0; i < count; i++)
-        add_totals(&totals, parts[i]);
-    if (!totals.count)
+        add_totals(&all.totals, parts[i]);
+    if (!all.totals.count)
         return (simtrack_durations){0};
-    g_autofree uint64_t *counts = counts_of(&totals);
-    for (size_t i = 0; i < count; i++)
-        add_counts(counts, bucket_limit(&totals), parts[i]);
     return (simtrack_durations){
-        .count = totals.count,
-        .total = saturate(totals.sum),
-        .min = ~totals.inverted_min,
-        .max = totals.max,
-        .mean = (double)totals.sum / (double)totals.count,
-        .p50 = percentile(&totals, counts, 50),
-        .p99 = percentile(&totals, counts, 99),
+        .count = all.totals.count,
+        .total = saturate(all.totals.sum),
+        .min = ~all.totals.inverted_min,
+        .max = all.totals.max,
+        .mean = (double)all.totals.sum / (double)all.totals.count,
+        .p50 = percentile(&all, 50),
+        .p99 = percentile(&all, 99),
     };
 }
 
@@ -147,14 +158,13 @@ GArray *histogram_bins(const struct histogram *histogram)
     GArray *bins = g_array_new(false, false, sizeof(struct bin));
     uint64_t min = ~histogram->inverted_min;
     double ratio = pow(((double)histogram->max + 2) / ((double)min + 1), 1.0 / DRAWN_BINS);
-    g_autofree uint64_t *counts = counts_of(histogram);
     unsigned last = histogram_bucket(histogram->max) + 1;
     for (unsigned bucket = histogram_bucket(min); bucket < last;) {
         struct bin bin = {.from = bucket_start(histogram, bucket)};
         double next = MIN(((double)bin.from + 1) * ratio - 1, (double)histogram->max + 1);
         unsigned end = CLAMP(histogram_bucket((uint64_t)round(next)), bucket + 1, last);
         for (; bucket < end; bucket++)
-            bin.count += counts[bucket];
+            bin.count += count_in(histogram, bucket, false);
         bin.to = bucket_start(histogram, end) - 1;
         if (bin.count)
             g_array_append_val(bins, bin);

@@ -75,11 +75,12 @@ void tallies_prefetch(const struct tallies *tallies)
 simtrack_activity_stats tally_figures(const struct tally_view *view, const struct tally *only)
 {
     simtrack_activity_stats figures = {0};
-    g_autoptr(GPtrArray) parts = g_ptr_array_new();
+    g_autoptr(GPtrArray) parts = only ? NULL : g_ptr_array_sized_new(view->tallies->count + 1);
     uint128 ticks = 0;
     for (const struct tally *tally = only ? only : view->tallies->first; tally;
          tally = only ? NULL : tally->next) {
-        g_ptr_array_add(parts, (gpointer)&tally->whole);
+        if (!only)
+            g_ptr_array_add(parts, (gpointer)&tally->whole);
         ticks += tally->whole.sum + tally->cut_ticks;
         figures.incomplete += tally->cut_count;
         figures.instants += tally->instants;
@@ -93,7 +94,8 @@ simtrack_activity_stats tally_figures(const struct tally_view *view, const struc
     }
     figures.ticks = saturate(ticks);
     figures.share = view->recorded_ticks ? (double)ticks / (double)view->recorded_ticks : 0;
-    figures.duration = histograms_durations((const struct histogram **)parts->pdata, parts->len);
+    figures.duration = only ? histogram_durations(&only->whole)
+                            : histograms_durations((const struct histogram **)parts->pdata, parts->len);
     return figures;
 }
 

@@ -10,6 +10,19 @@ struct json {
     bool for_page;
 };
 
+/* GLib's own append is a call that costs more than a short copy. */
+static inline void append(const struct json *json, const char *start, const char *end)
+{
+    GString *text = json->text;
+    size_t size = (size_t)(end - start);
+    if (text->len + size >= text->allocated_len) {
+        g_string_append_len(text, start, end - start);
+        return;
+    }
+    *spell_bytes(text->str + text->len, start, size) = '\0';
+    text->len += size;
+}
+
 static void put_text(const struct json *json, const char *text)
 {
     g_string_append_c(json->text, '"');
@@ -27,7 +40,7 @@ static void put_text(const struct json *json, const char *text)
 static void put_count(const struct json *json, uint64_t count)
 {
     char digits[2 * SPELL_SLACK];
-    g_string_append_len(json->text, digits, spell_number(digits, count) - digits);
+    append(json, digits, spell_number(digits, count));
 }
 
 /* With enough digits to read back as the same number. A page needs only those that it shows. */
@@ -37,7 +50,7 @@ static void put_real(const struct json *json, double real)
     if (json->for_page && fabs(real) < 1e4 && real != floor(real))
         g_string_append(json->text, g_ascii_formatd(digits, sizeof digits, "%.5g", real));
     else
-        g_string_append_len(json->text, digits, spell_double(digits, real) - digits);
+        append(json, digits, spell_double(digits, real));
 }
 
 /* Our keys need no escapes. */
@@ -47,7 +60,7 @@ static void put_key(const struct json *json, const char *key, bool is_first, boo
     if (!is_first)
         end = is_top ? spell(end, ",\n") : spell(end, ",");
     end = spell(spell(spell(end, "\""), key), "\":");
-    g_string_append_len(json->text, text, (is_top ? spell(end, " ") : end) - text);
+    append(json, text, is_top ? spell(end, " ") : end);
 }
 
 static void put_struct(const struct json *json, const void *base, const struct schema *schema);

@@ -282,7 +282,7 @@ static bool is_skipped(const struct strand *strand, const struct event *event)
     return event->kind == EVENT_TIME || (strand->mode == STRAND_SKIPPING && event->kind != EVENT_VALUE);
 }
 
-void strand_play(struct strand *strand, const struct event *event)
+NEVER_INLINE void play_any(struct strand *strand, const struct event *event)
 {
     if (UNLIKELY(event->kind == EVENT_PARTITION || !strand->partition))
         play_partition(strand, event);
@@ -308,4 +308,20 @@ void strand_play(struct strand *strand, const struct event *event)
         simtrack_metadata(strand->partition, event->text, event->value_text);
     else
         play_on_node(strand, event);
+}
+
+void strand_play(struct strand *strand, const struct event *event)
+{
+    simtrack_tracker *partition = strand->partition;
+    const struct replay_node *node = event->node;
+    /* Most events change a node that this strand changed last, and need none of play_any's care. */
+    if (UNLIKELY(!(CHANGES >> event->kind & 1) || strand->mode != STRAND_PLAYING || strand->filtered ||
+                 strand->player->stage->stopped_strands || node->mover != strand ||
+                 node->live->is_destroyed || event->tick < partition->now ||
+                 event->tick >= partition->next_due)) {
+        play_any(strand, event);
+        return;
+    }
+    partition->now = event->tick;
+    play_change(strand, node->live, event);
 }

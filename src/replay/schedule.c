@@ -15,6 +15,12 @@ static bool scale_time(const struct player *player, uint64_t *tick)
 
 static bool scale_times(const struct player *player, struct event *event)
 {
+    const unsigned reach_past_tick = 1U << EVENT_SPAN | 1U << EVENT_OBJECT;
+    if (LIKELY(player->scale == 1 && event->tick <= player->stage->tracker->run->max_tick &&
+               !(reach_past_tick >> event->kind & 1)))
+        return true;
+    if (!scale_time(player, &event->tick))
+        return false;
     switch (event->kind) {
     case EVENT_SPAN:
         return scale_time(player, &event->begin) && scale_time(player, &event->end);
@@ -29,8 +35,7 @@ static bool scale_times(const struct player *player, struct event *event)
 void feed_advance(struct feed *feed)
 {
     struct event *head = &feed->head;
-    feed->is_done = !feed->source->next(feed->source, head) || !scale_time(feed->player, &head->tick) ||
-                    !scale_times(feed->player, head);
+    feed->is_done = !feed->source->next(feed->source, head) || !scale_times(feed->player, head);
     if (UNLIKELY(!feed->strand || feed->partition != feed->source->partition)) {
         feed->partition = feed->source->partition;
         feed->strand = player_strand(feed->player, feed->partition);
