@@ -178,9 +178,16 @@ static bool run_reader(const struct bench *bench, struct row *row, const char *p
         [READING_REPORT] = {command, "report", "--json", input, NULL},
     };
     bool converts = row->spec->reading == READING_CONVERT;
+    /* As with the writers, memory is what the work adds: the command's shared libraries are left out. */
+    double idle[SAMPLE_COUNT];
+    if (!run_program(bench, (const char *[]){command, "--version", NULL}, "", "/dev/null", idle, error))
+        return false;
     if (converts)
         prime_memory(row->events);
-    return run_program(bench, lines[row->spec->reading], "", converts ? "/dev/null" : path, samples, error);
+    if (!run_program(bench, lines[row->spec->reading], "", converts ? "/dev/null" : path, samples, error))
+        return false;
+    samples[SAMPLE_MEMORY] -= MIN(idle[SAMPLE_MEMORY], samples[SAMPLE_MEMORY]);
+    return true;
 }
 
 static bool run_model(const struct bench *bench, const struct row *row, const char *path, double *samples,

@@ -3,7 +3,8 @@ simtrackinclude_HEADERS = src/include/simtrack/backend.h src/include/simtrack/re
 detailinclude_HEADERS = src/include/simtrack/detail/args.h src/include/simtrack/detail/disabled.h \
 	src/include/simtrack/detail/gates.h
 
-libinternal_la_SOURCES += src/core/args.c src/core/backends.c src/core/bandwidth.c src/core/blocks.c \
+libinternal_la_SOURCES += src/core/aligned.h \
+	src/core/args.c src/core/backends.c src/core/bandwidth.c src/core/blocks.c \
 	src/core/clocks.c src/core/config.c src/core/config.h src/core/cuts.c src/core/endings.c \
 	src/core/errors.c src/core/errors.h src/core/events.h src/core/fast.h src/core/filter.c src/core/filter.h \
 	src/core/flags.c src/core/flags.h src/core/gates.c src/core/hints.h src/core/labels.c src/core/labels.h src/core/lanes.c \

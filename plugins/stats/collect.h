@@ -7,6 +7,7 @@
 
 #include <pthread.h>
 
+#include "core/aligned.h"
 #include "output/file.h"
 #include "stats/summary.h"
 #include "stats/tally.h"
@@ -55,6 +56,8 @@ struct stream {
     GHashTable *records; /* simtrack_node to struct record */
     GHashTable *waiters; /* simtrack_node to struct waiter */
     GHashTable *metadata;
+    GSList *backlog_slabs;
+    size_t backlog_count;
     uint128 cycle_ticks;
     struct kind *kinds[MAX_KINDS + 1]; /* the last is the pool */
     GArray *kind_places;               /* of uint16_t, by label id: its place in `kinds`, plus 1 */

@@ -7,7 +7,7 @@ enum { IN, OUT };
 
 struct record *entity_new(uint64_t empty_ticks)
 {
-    struct entity *entity = g_aligned_alloc0(1, sizeof *entity, 64);
+    struct entity *entity = aligned_new(sizeof *entity);
     entity->full_level = UINT64_MAX;
     entity->empty_ticks = empty_ticks;
     return &entity->record;

@@ -1,11 +1,11 @@
 /* The activities, spans and instants of each lane, by name. */
 #include "stats/collect.h"
 
-enum { BACKLOG_SIZE = 128, IS_FIRST_SLOT = 1 };
+enum { BACKLOG_SIZE = 256, BACKLOGS_PER_SLAB = 64, BUSY_AFTER = 32, IS_FIRST_SLOT = 1 };
 
 struct record *lane_new(void)
 {
-    struct lane *lane = g_aligned_alloc0(1, sizeof *lane, 64);
+    struct lane *lane = aligned_new(sizeof *lane);
     lane->openings = &lane->first_opening;
     lane->slot_count = 1;
     return &lane->record;
@@ -21,7 +21,6 @@ void lane_free(struct lane *lane)
 {
     tallies_clear(&lane->names);
     free_openings(lane);
-    g_free(lane->backlog);
     g_aligned_free(lane);
 }
 
@@ -33,6 +32,16 @@ NEVER_INLINE void add_slots(struct lane *lane, uint32_t slot)
     free_openings(lane);
     lane->openings = openings;
     lane->slot_count = count;
+}
+
+/* Side by side, so that they take few pages. */
+static uint32_t *backlog_new(struct stream *stream)
+{
+    size_t place = stream->backlog_count++ % BACKLOGS_PER_SLAB;
+    if (!place)
+        stream->backlog_slabs =
+            g_slist_prepend(stream->backlog_slabs, g_new(uint32_t, (size_t)BACKLOGS_PER_SLAB * BACKLOG_SIZE));
+    return (uint32_t *)stream->backlog_slabs->data + place * BACKLOG_SIZE;
 }
 
 NEVER_INLINE void work_off_backlog(struct lane *lane)
@@ -65,10 +74,10 @@ NEVER_INLINE void begin_slowly(struct stream *stream, struct lane *lane, uint64_
     struct tally *tally = tally_find(&lane->names, slice->name, stream->name_limit);
     lane->openings[slice->slot] = (struct opening){tally, stream_clock(stream, tick), !stream->cutting};
     uint32_t id = tally->label_id;
-    if (slice->slot || !id || id >= QUICK_NAMES || ++lane->slow_begins < BACKLOG_SIZE / 4)
+    if (slice->slot || !id || id >= QUICK_NAMES || ++lane->slow_begins < BUSY_AFTER)
         return;
     if (!lane->backlog)
-        lane->backlog = g_new(uint32_t, BACKLOG_SIZE);
+        lane->backlog = backlog_new(stream);
     lane->quick_names[id / 64] |= UINT64_C(1) << id % 64;
     slot_data->word = IS_FIRST_SLOT;
 }
@@ -110,9 +119,11 @@ void lane_on_end(void *self, const simtrack_node *node, simtrack_data *data, uin
         end_slowly(stream, lane, tick, slice->slot);
         return;
     }
-    lane->backlog[lane->backlog_count++] = (uint32_t)ticks * QUICK_NAMES + lane->quick_name;
+    uint32_t count = lane->backlog_count;
+    lane->backlog[count++] = (uint32_t)ticks * QUICK_NAMES + lane->quick_name;
+    lane->backlog_count = count;
     lane->quick_name = 0;
-    if (UNLIKELY(lane->backlog_count == BACKLOG_SIZE))
+    if (UNLIKELY(count == BACKLOG_SIZE))
         work_off_backlog(lane);
 }
 

@@ -5,7 +5,7 @@
 
 struct record *monitor_new(void)
 {
-    struct monitor *monitor = g_aligned_alloc0(1, sizeof *monitor, 64);
+    struct monitor *monitor = aligned_new(sizeof *monitor);
     monitor->value = monitor->last = NAN;
     monitor->min = INFINITY;
     monitor->max = -INFINITY;

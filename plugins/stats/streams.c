@@ -207,6 +207,7 @@ void stats_stream_free(void *self)
             histogram_clear(&stream->kinds[i]->lifetime);
         g_free(stream->kinds[i]);
     }
+    g_slist_free_full(stream->backlog_slabs, g_free);
     g_array_unref(stream->kind_places);
     g_ptr_array_unref(stream->slowest);
     g_free(stream);

@@ -1,6 +1,5 @@
 /* Memory for objects: blocks that never move, and a free list for each partition. */
-#include <errno.h>
-
+#include "core/aligned.h"
 #include "core/objects.h"
 
 /* Objects made on one thread and ended on another flow back in batches, so the lock is rare. */
@@ -49,9 +48,7 @@ static struct object *add_block(struct object_table *table)
 {
     if (table->block_count == MAX_OBJECT_BLOCKS)
         return NULL;
-    int model_errno = errno; /* which GLib clears */
-    struct object *block = g_aligned_alloc0(OBJECT_BLOCK_SIZE, sizeof *block, CACHE_LINE);
-    errno = model_errno;
+    struct object *block = aligned_new(OBJECT_BLOCK_SIZE * sizeof *block);
     for (uint32_t i = 0; i < OBJECT_BLOCK_SIZE; i++) {
         block[i].index = table->block_count * OBJECT_BLOCK_SIZE + i;
         block[i].next_free = i + 1 < OBJECT_BLOCK_SIZE ? &block[i + 1] : NULL;

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "builtin.h"
+#include "core/aligned.h"
 #include "core/errors.h"
 #include "core/objects.h"
 
@@ -35,8 +36,7 @@ bool partition_settle(simtrack_tracker *partition)
 static simtrack_tracker *allocate(struct run *run)
 {
     /* Aligned, so that two threads' clocks never share a cache line. */
-    simtrack_tracker *partition =
-        g_aligned_alloc0(1, (sizeof *partition / CACHE_LINE + 1) * CACHE_LINE, CACHE_LINE);
+    simtrack_tracker *partition = aligned_new(sizeof *partition);
     partition->run = run;
     partition->sinks = g_new0(struct sink, run->backend_count);
     partition->nodes = g_ptr_array_new();

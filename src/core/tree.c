@@ -1,6 +1,7 @@
 /* Makes, finds and destroys nodes. Their memory lasts until close, so a stale handle is always safe. */
 #include <string.h>
 
+#include "core/aligned.h"
 #include "core/events.h"
 #include "core/paths.h"
 
@@ -83,7 +84,7 @@ static struct node *allocate(simtrack_tracker *partition)
     struct tree *tree = partition->run->tree;
     size_t place = partition->nodes_made++ % NODES_PER_BLOCK;
     if (!place) {
-        partition->node_block = g_aligned_alloc(1, NODE_BLOCK_SIZE, NODE_BLOCK_SIZE);
+        partition->node_block = aligned_reserve(NODE_BLOCK_SIZE, NODE_BLOCK_SIZE);
         partition->node_block->likely_partition = partition;
         g_ptr_array_add(tree->blocks, partition->node_block);
     }

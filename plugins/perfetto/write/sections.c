@@ -1,4 +1,5 @@
 /* A stream's life. It is made of sections, each of which needs nothing that came before it. */
+#include "core/aligned.h"
 #include "perfetto/write/tracks.h"
 
 #define SMALLEST_CHUNK 256U
@@ -124,7 +125,7 @@ void *encoder_open(void *self, const simtrack_partition_info *partition)
 {
     struct recorder *recorder = self;
     const struct settings *settings = &recorder->settings;
-    struct encoder *encoder = g_aligned_alloc0(sizeof *encoder / CACHE_LINE + 1, CACHE_LINE, CACHE_LINE);
+    struct encoder *encoder = aligned_new(sizeof *encoder);
     encoder->recorder = recorder;
     encoder->partition = partition;
     encoder->sequence = partition->index + 1;

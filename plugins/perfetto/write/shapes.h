@@ -27,7 +27,10 @@ ALWAYS_INLINE bool is_soon(const struct encoder *encoder, uint64_t tick)
 
 ALWAYS_INLINE bool is_short(const struct encoder *encoder, uint64_t tick, uint64_t track)
 {
-    return is_soon(encoder, tick) && LIKELY(track < SHORT_TRACKS);
+    if (UNLIKELY(track >= SHORT_TRACKS))
+        return false;
+    __asm__ volatile(""); /* two jumps are cheaper than the flags that GCC would combine */
+    return is_soon(encoder, tick);
 }
 
 ALWAYS_INLINE bool has_short_name(const struct encoder *encoder, const simtrack_label *name)
