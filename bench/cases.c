@@ -22,8 +22,8 @@
 
 #define MIX(events, entities) .workload = {PATTERN_MIX, events, entities}
 #define CYC                   .workload = {PATTERN_CYC, 0, 0}
-#define RESIDENTS(count)      JOURNEYS, .workload = {PATTERN_RESIDENTS, 2 * M, count}
-#define ACTIVITIES(count)     PERFETTO, .workload = {PATTERN_ACTIVITIES, 2 * M, count}
+#define RESIDENTS(count)      JOURNEYS, .workload = {PATTERN_RESIDENTS, 20 * (count), count}
+#define ACTIVITIES(count)     PERFETTO, .workload = {PATTERN_ACTIVITIES, 20 * (count), count}
 
 /* Writing and verifying at one size: the first of a series, and a later one. */
 #define FIRST_STEP(group, name, ...) \
@@ -82,7 +82,10 @@ const struct bench_case bench_cases[] = {
     {"convert-100m", "memory", .input = "events-100m", .reading = READING_CONVERT,
      .targets = {SAME_MEMORY("convert")}},
     {"stats-100m", "memory", STATS, MIX(100 * M, 0), .once = true, .targets = {SAME_MEMORY("stats")}},
-    {"journeys-1m", "memory", JOURNEYS, MIX(1 * M, 0), .targets = {SAME_MEMORY("journeys")}},
+    /* In mix the number of live objects drifts upwards, so these hold it steady. */
+    {"objects-1m", "memory", JOURNEYS, .workload = {PATTERN_RESIDENTS, 1 * M, 1 * K}},
+    {"objects-10m", "memory", JOURNEYS, .workload = {PATTERN_RESIDENTS, 10 * M, 1 * K},
+     .targets = {SAME_MEMORY("objects-1m")}},
     {"compressed-1m", "memory", COMPRESSED, MIX(1 * M, 0), .targets = {SAME_MEMORY("compressed")}},
     {"text-1m", "memory", TEXT, MIX(1 * M, 0), .targets = {SAME_MEMORY("text")}},
 

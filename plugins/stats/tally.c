@@ -35,7 +35,7 @@ struct tally *tally_named(const struct tallies *tallies, const char *name)
 
 struct tally *tally_find_slowly(struct tallies *tallies, const simtrack_label *name, uint64_t limit)
 {
-    struct tally *tally = tally_named(tallies, name->text);
+    struct tally *tally = !name->id || tallies->has_uninterned ? tally_named(tallies, name->text) : NULL;
     if (tally)
         return tally;
     if (tallies->count >= limit) {
@@ -46,6 +46,7 @@ struct tally *tally_find_slowly(struct tallies *tallies, const simtrack_label *n
     tally = add_tally(tallies, (struct tally){.name = name->id ? name->text : g_strdup(name->text),
                                               .label_id = name->id,
                                               .owns_name = !name->id});
+    tallies->has_uninterned |= !name->id;
     if (++tallies->count * 2 > tallies->mask + 1)
         rebuild_index(tallies);
     else if (name->id)

@@ -29,6 +29,7 @@ struct tallies {
     struct tally **by_id; /* open addressing */
     uint32_t mask, count;
     struct tally *first, *pool;
+    bool has_uninterned;
 };
 
 struct tally *tally_find_slowly(struct tallies *tallies, const simtrack_label *name, uint64_t limit);

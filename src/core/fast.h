@@ -20,7 +20,7 @@ ALWAYS_INLINE simtrack_tracker *fast_partition(const struct node *node, simtrack
         __asm__ volatile(""); /* a conditional move would wait for the node */
         partition = node->partition;
     }
-    return LIKELY(partition->fast.ops) ? partition : NULL;
+    return LIKELY(partition->fast.encoder) || LIKELY(partition->fast.ops) ? partition : NULL;
 }
 
 #define FAST_CALL(partition, function, ...) \

@@ -6,9 +6,9 @@
 
 static const char *const kind_names[] = {"an entity", "a lane", "a monitor"};
 
-bool node_usable(struct node *node, simtrack_node_kind kind)
+bool node_usable_slowly(struct node *node, simtrack_node_kind kind)
 {
-    if (!node || !partition_ready(node->partition))
+    if (!partition_ready(node->partition))
         return false;
     if (UNLIKELY(node->info.kind != kind))
         mistake(node->partition, node, "it is %s, but was given as %s", kind_names[node->info.kind],

@@ -132,8 +132,7 @@ GPtrArray *node_subtree(struct node *node);
 bool tree_add_alias(struct node *entity, const char *path);
 
 /* gates.c */
-/* Whether a call that names this node can go on. It reports a destroyed node or one of the wrong kind. */
-bool node_usable(struct node *node, simtrack_node_kind kind);
+bool node_usable_slowly(struct node *node, simtrack_node_kind kind);
 bool node_accepts_slowly(struct node *node, simtrack_node_kind kind);
 /* Whether `node` can connect to or wait for `other`. */
 bool node_can_be_named(const struct node *node, const struct node *other);
@@ -144,12 +143,23 @@ void node_update_gate(struct node *node);
 /* The path and its alternatives, for filters. */
 GPtrArray *node_names(const struct node *node);
 
+static inline bool node_is_fast(const struct node *node, simtrack_node_kind kind)
+{
+    return node->fast_kind == FAST_KIND(kind) && node->partition->fast.ops;
+}
+
+/* Whether a call that names this node can go on. It reports a destroyed node or one of the wrong kind. */
+static inline bool node_usable(struct node *node, simtrack_node_kind kind)
+{
+    return node && (node_is_fast(node, kind) || node_usable_slowly(node, kind));
+}
+
 /* Whether an event call can go on. On a node that is filtered out it drops the state and shuts the gate. */
 static inline bool node_accepts(struct node *node, simtrack_node_kind kind)
 {
     if (!node || !node->gate.events)
         return false;
-    if (node->fast_kind == FAST_KIND(kind) && node->partition->fast.ops)
+    if (node_is_fast(node, kind))
         return true;
     if (LIKELY(node->keeps_state && node->info.kind == kind && !node->partition->interrupted))
         return true;

@@ -149,7 +149,20 @@ ALWAYS_INLINE void draft_args(struct draft *draft, unsigned field, const simtrac
         draft->at = put_args(draft->at, field, args, count);
 }
 
-/* The track that a word of ours names. If this section has not declared it, the high half is not zero. */
+/* A word of ours keeps a track as a varint of two to four bytes, ready to be stored. */
+ALWAYS_INLINE uint64_t track_bytes(uint64_t uuid)
+{
+    uint64_t bytes = (uuid & 0x7f) | (uuid << 1 & 0x7f00) | (uuid << 2 & 0x7f0000) | (uuid << 3 & 0x7f000000);
+    return bytes | 0x80 | (uuid >> 14 ? 0x8000U : 0) | (uuid >> 21 ? 0x800000U : 0);
+}
+
+ALWAYS_INLINE uint64_t track_uuid(uint64_t bytes)
+{
+    return (bytes & 0x7f) | (bytes >> 1 & 0x3f80) | (bytes >> 2 & 0x1fc000) | (bytes >> 3 & 0xfe00000);
+}
+
+/* The bytes of the track that a word names. If this section has not declared it, the high half is not zero.
+ */
 ALWAYS_INLINE uint64_t track_in(const struct encoder *encoder, const simtrack_data *data)
 {
     return data->word ^ encoder->section;

@@ -79,8 +79,8 @@ ALWAYS_INLINE bool is_short_stay(const struct encoder *encoder, const simtrack_d
                                  const simtrack_stay_info *stay, uint64_t occupancy)
 {
     return LIKELY(encoder->object_share == 1 && is_short(encoder, tick, track_in(encoder, data)) &&
-                  track_in(encoder, stay->slot_data) < THREE_BYTE_NUMBERS && stay->amount &&
-                  occupancy < SHORT_NUMBERS && !stay->object->arg_count);
+                  track_in(encoder, stay->slot_data) < THREE_BYTE_TRACKS && stay->amount &&
+                  occupancy < SHORT_NUMBERS);
 }
 
 void encode_enter(void *stream, const simtrack_node *node, simtrack_data *data, uint64_t tick,
@@ -96,11 +96,17 @@ void encode_enter(void *stream, const simtrack_node *node, simtrack_data *data, 
     uint64_t counter = track_in(encoder, data), track = track_in(encoder, stay->slot_data);
     uint8_t *start = stream_cursor(&encoder->stream), *event = start + EVENT_HEAD_SIZE;
     uint8_t *at =
-        put_word(event, event_start(EVENT_TYPE(BEGIN)) + (three_byte_varint(track) << 24) +
+        put_word(event, event_start(EVENT_TYPE(BEGIN)) + (three_byte_track(track) << 24) +
                             (NUMBER_TAG(TRACK_EVENT_NAME_IID) << 48) + ((uint64_t)object->kind->id << 56));
     at = put_own_number(put_flow(at, object->id), OWN_BYTES, object->bytes);
     if (object->parent)
         at = put_own_number(at, OWN_PARENT, object->parent);
+    if (object->arg_count)
+        at = put_args(at, TRACK_EVENT_ANNOTATION, object->args, object->arg_count);
+    if (UNLIKELY(at - start - 2 >= SHORT_NUMBERS)) {
+        encode_any_enter(encoder, node, data, tick, stay, occupancy);
+        return;
+    }
     put_word(start, event_head(encoder, tick) + event_sizes((uint64_t)(at - event)));
     at += put_short_count(at, encoder->packet_start, counter, occupancy);
     stream_commit(&encoder->stream, (size_t)(at - start), 1);
@@ -110,7 +116,8 @@ void encode_exit(void *stream, const simtrack_node *node, simtrack_data *data, u
                  const simtrack_stay_info *stay, uint64_t occupancy)
 {
     struct encoder *encoder = stream;
-    if (UNLIKELY(!is_short_stay(encoder, data, tick, stay, occupancy))) {
+    if (UNLIKELY(!is_short_stay(encoder, data, tick, stay, occupancy) ||
+                 stay->object->arg_changes != stay->arg_changes)) {
         encode_any_exit(encoder, node, data, tick, stay, occupancy);
         return;
     }
@@ -118,7 +125,7 @@ void encode_exit(void *stream, const simtrack_node *node, simtrack_data *data, u
     uint64_t counter = track_in(encoder, data), track = track_in(encoder, stay->slot_data);
     uint8_t *start = stream_cursor(&encoder->stream);
     put_word(put_word(start, event_head(encoder, tick) + event_sizes(EVENT_SIZE)),
-             event_start(EVENT_TYPE(END)) + (three_byte_varint(track) << 24));
+             event_start(EVENT_TYPE(END)) + (three_byte_track(track) << 24));
     size_t size = put_short_count(start + SLICE_SIZE, encoder->packet_start, counter, occupancy);
     stream_commit(&encoder->stream, SLICE_SIZE + size, 1);
 }
@@ -158,7 +165,7 @@ NEVER_INLINE void encode_any_object(void *stream, const simtrack_object_info *ob
 
 ALWAYS_INLINE bool is_short_record(const struct encoder *encoder, uint64_t tick, const simtrack_node *node)
 {
-    return LIKELY(encoder->object_share == 1 && is_short(encoder, tick, node->id));
+    return LIKELY(encoder->object_share == 1 && is_soon(encoder, tick) && node->id < TWO_BYTE_NUMBERS);
 }
 
 /* The packet's sizes are left for commit_short_record. */

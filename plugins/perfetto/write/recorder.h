@@ -9,9 +9,8 @@
 #include "perfetto/write/settings.h"
 #include "perfetto/write/trace_file.h"
 
-/* Below these, a time delta and a name fit one byte and a track two, so that an event has a fixed shape. */
+/* Below this, a time delta, a name or an occupancy fits one byte, so that an event has a fixed shape. */
 #define SHORT_NUMBERS 128U
-#define SHORT_TRACKS 16384U
 
 struct recorder {
     const simtrack_host *host;

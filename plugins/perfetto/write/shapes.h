@@ -4,7 +4,10 @@
 
 #include "perfetto/write/draft.h"
 
-#define THREE_BYTE_NUMBERS (1U << 21)
+/* A track's bytes are less than these if they fit two or three. */
+#define TWO_BYTE_TRACKS 0x8000U
+#define THREE_BYTE_TRACKS 0x800000U
+#define TWO_BYTE_NUMBERS 0x4000U
 
 /* The bytes of an event's packet before the event's own fields. */
 #define EVENT_HEAD_SIZE 8U
@@ -15,9 +18,9 @@ ALWAYS_INLINE uint64_t two_byte_varint(uint64_t value)
     return value + (value & 0x3f80) + 0x80;
 }
 
-ALWAYS_INLINE uint64_t three_byte_varint(uint64_t value)
+ALWAYS_INLINE uint64_t three_byte_track(uint64_t track)
 {
-    return value + (value & 0x1fff80) + 2 * (value & 0x1fc000) + 0x8080;
+    return track | 0x8000;
 }
 
 ALWAYS_INLINE bool is_soon(const struct encoder *encoder, uint64_t tick)
@@ -27,7 +30,7 @@ ALWAYS_INLINE bool is_soon(const struct encoder *encoder, uint64_t tick)
 
 ALWAYS_INLINE bool is_short(const struct encoder *encoder, uint64_t tick, uint64_t track)
 {
-    if (UNLIKELY(track >= SHORT_TRACKS))
+    if (UNLIKELY(track >= TWO_BYTE_TRACKS))
         return false;
     __asm__ volatile(""); /* two jumps are cheaper than the flags that GCC would combine */
     return is_soon(encoder, tick);
@@ -62,8 +65,7 @@ ALWAYS_INLINE size_t put_short_event(uint8_t *at, uint64_t head, Pftrace__TrackE
                                      uint64_t track, uint64_t tail, uint64_t tail_size)
 {
     uint64_t event_size = 5 + tail_size;
-    put_word(put_word(at, head + event_sizes(event_size)),
-             event_start(type) + (two_byte_varint(track) << 24) + (tail << 40));
+    put_word(put_word(at, head + event_sizes(event_size)), event_start(type) + (track << 24) + (tail << 40));
     return EVENT_HEAD_SIZE + event_size;
 }
 

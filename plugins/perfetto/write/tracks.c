@@ -114,8 +114,8 @@ uint64_t entity_track(struct encoder *encoder, const simtrack_node *entity, Pftr
 uint64_t declare_track(struct encoder *encoder, const simtrack_node *node, simtrack_data *data,
                        Pftrace__Record__Role role, uint32_t slot)
 {
-    uint32_t uuid = data->word ? (uint32_t)data->word : 2 * encoder->recorder->track_count++ + 1;
-    data->word = encoder->section | uuid;
+    uint64_t uuid = data->word ? track_uuid(data->word) : 2 * encoder->recorder->track_count++ + 1;
+    data->word = encoder->section | track_bytes(uuid);
     commit_descriptor(encoder, node, uuid, role, slot);
     return uuid;
 }

@@ -25,7 +25,7 @@ ALWAYS_INLINE uint64_t data_track(struct encoder *encoder, const simtrack_node *
                                   Pftrace__Record__Role role, uint32_t slot)
 {
     uint64_t track = track_in(encoder, data);
-    return LIKELY(track <= UINT32_MAX) ? track : declare_track(encoder, node, data, role, slot);
+    return LIKELY(track <= UINT32_MAX) ? track_uuid(track) : declare_track(encoder, node, data, role, slot);
 }
 
 #endif
