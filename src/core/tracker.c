@@ -4,6 +4,7 @@
 #include "core/errors.h"
 #include "core/objects.h"
 #include "core/units.h"
+#include "output/console.h"
 
 static void run_free(struct run *run)
 {
@@ -50,6 +51,8 @@ simtrack_tracker *simtrack_open_with(simtrack_options *options, simtrack_error *
         config_add_stderr(config);
     simtrack_tracker *tracker = config ? tracker_open(config, &problem) : NULL;
     simtrack_options_free(own);
+    if (problem && !error)
+        console_report("%s", problem->message);
     error_hand_over(problem, error);
     return tracker;
 }

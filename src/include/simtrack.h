@@ -91,7 +91,8 @@ typedef struct simtrack_details {
 
 /* ---- Opening and closing. On failure a call sets *error, if error is not NULL; the caller frees it. */
 
-/** Reads @p options, then $SIMTRACK. Returns NULL on failure, having changed no existing file. */
+/** Reads @p options, then $SIMTRACK. Returns NULL on failure, having changed no existing file, and prints
+ * the cause if @p error is NULL. */
 SIMTRACK_API simtrack_tracker *simtrack_open(const char *options, simtrack_error **error);
 /** As simtrack_open, then takes simtrack's own flags out of @p argv and leaves the rest in order. */
 SIMTRACK_API simtrack_tracker *simtrack_open_args(const char *options, int *argc, char **argv,

@@ -317,8 +317,15 @@ static void bad_options_are_named_and_touch_no_file(void **state UNUSED)
     }
     assert_contains(refusal("--perfetto-file no/such/folder.pftrace"), "no/such/folder.pftrace");
     refusal("--perfetto-file new.pftrace --text-file no/such/folder.txt");
-    assert_null(simtrack_open("--prefetto", NULL));
     assert_string_equal(RUN("ls").out, "folder\nloop\nold.pftrace\ntypo\n");
+}
+
+static void a_failed_open_is_printed_only_if_the_model_takes_no_error(void **state UNUSED)
+{
+    stderr_capture();
+    refusal("--taken");
+    assert_null(simtrack_open("--prefetto", NULL));
+    assert_string_equal(stderr_release(), "simtrack: unknown option --prefetto\n");
 }
 
 static void a_bad_filter_in_mid_run_is_named_and_changes_nothing(void **state UNUSED)
@@ -355,6 +362,7 @@ int main(void)
         TEST(a_window_takes_ticks_or_a_time_and_leaves_out_its_end),
         TEST(a_file_name_can_hold_the_process_id_and_the_rank),
         TEST(bad_options_are_named_and_touch_no_file),
+        TEST(a_failed_open_is_printed_only_if_the_model_takes_no_error),
         TEST(a_bad_filter_in_mid_run_is_named_and_changes_nothing),
     };
     return RUN_TESTS(tests);
