@@ -281,6 +281,25 @@ static void warn_of_idle_plugins(const struct config *config, const GPtrArray *r
     }
 }
 
+static bool prints(const struct backend_config *backend)
+{
+    return backend && !g_strcmp0(backend->file, "-");
+}
+
+/* Lines of text between its chunks would spoil a trace. */
+static bool trace_prints_alone(const struct config *config, GError **error)
+{
+    const struct backend_config *trace = find_backend(config, &perfetto_backend);
+    for (guint i = 0; prints(trace) && i < config->backends->len; i++) {
+        const struct backend_config *other = config->backends->pdata[i];
+        const char *name = other->offer.ops.name;
+        if (other != trace && prints(other))
+            return fail(error, "--perfetto-file - cannot share standard output with --%s; give --%s-file PATH",
+                        name, name);
+    }
+    return true;
+}
+
 static bool resolve(struct config *config, const simtrack_options *options, GError **error)
 {
     if (config->monitor_filter && !config->monitor_window)
@@ -296,6 +315,8 @@ static bool resolve(struct config *config, const simtrack_options *options, GErr
     }
     if (config->backends->len >= MAX_BACKENDS)
         return fail(error, "%u backends are on; the limit is %d", config->backends->len, MAX_BACKENDS - 1);
+    if (!trace_prints_alone(config, error))
+        return false;
     /* The first backend has the core's fast path. */
     g_ptr_array_sort(config->backends, tracing_first);
     warn_of_idle_plugins(config, options->registry);

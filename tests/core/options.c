@@ -304,6 +304,8 @@ static void bad_options_are_named_and_touch_no_file(void **state UNUSED)
         {"@typo", "typo"},
         {"--text-file no/such/folder.txt", "no/such/folder.txt"},
         {"--text-file folder", "folder"},
+        {"--perfetto-file - --text", "standard output with --text"},
+        {"--stats --perfetto-file -", "standard output with --stats"},
         {"--text-file old.pftrace", "old.pftrace"},
         {"--stats-file no/such/folder.json", "no/such/folder.json"},
     };
