@@ -1,6 +1,8 @@
 /* Opens, flushes and closes a run. */
 #include <config.h>
 
+#include <inttypes.h>
+
 #include "core/errors.h"
 #include "core/objects.h"
 #include "core/units.h"
@@ -157,6 +159,13 @@ static void warn_of_unused_filters(const struct run *run)
     filter_warn_if_unused(run->config->monitor_filter, "monitor");
 }
 
+static void warn_of_unreached_window(const struct backend *backend, uint64_t last_tick)
+{
+    if (last_tick < backend->config->from)
+        console_report("warning: the run ended at tick %" PRIu64 ", before --%s-from (tick %" PRIu64 ")",
+                       last_tick, backend->ops->name, backend->config->from);
+}
+
 bool simtrack_close(simtrack_tracker *tracker, simtrack_error **error)
 {
     /* A forked copy is left as it is: its backends' threads and files are the parent's. */
@@ -174,6 +183,7 @@ bool simtrack_close(simtrack_tracker *tracker, simtrack_error **error)
         if (backend->ops->close && !backend->ops->close(backend->self, &ending))
             backend_failed(backend, "close", &problem);
         backend->is_closed = true;
+        warn_of_unreached_window(backend, ending.tick);
     }
     endings_remove(run);
     warn_of_unused_filters(run);

@@ -330,6 +330,13 @@ static void a_failed_open_is_printed_only_if_the_model_takes_no_error(void **sta
     assert_string_equal(stderr_release(), "simtrack: unknown option --prefetto\n");
 }
 
+static void a_window_that_the_run_never_reached_is_named_at_close(void **state UNUSED)
+{
+    start("--spy-from 1us --twin-from 999");
+    at(999);
+    assert_string_equal(finish(), "simtrack: warning: the run ended at tick 999, before --spy-from (tick 1000)\n");
+}
+
 static void a_bad_filter_in_mid_run_is_named_and_changes_nothing(void **state UNUSED)
 {
     start("");
@@ -365,6 +372,7 @@ int main(void)
         TEST(a_file_name_can_hold_the_process_id_and_the_rank),
         TEST(bad_options_are_named_and_touch_no_file),
         TEST(a_failed_open_is_printed_only_if_the_model_takes_no_error),
+        TEST(a_window_that_the_run_never_reached_is_named_at_close),
         TEST(a_bad_filter_in_mid_run_is_named_and_changes_nothing),
     };
     return RUN_TESTS(tests);
