@@ -29,8 +29,8 @@ simtrack_clock *simtrack_clock_new(simtrack_tracker *tracker, const char *rate)
     }
     if (clock.numerator < clock.denominator)
         mistake(tracker, NULL,
-                "a cycle of %s is shorter than a tick of %s, so cycles share ticks; set --time-unit", rate,
-                unit->text);
+                "a cycle of %s is shorter than a tick of %s, so cycles share ticks; give a finer --time-unit",
+                rate, unit->text);
     simtrack_clock *kept = g_memdup2(&clock, sizeof clock);
     g_rec_mutex_lock(&run->lock);
     g_ptr_array_add(run->clocks, kept);

@@ -294,8 +294,9 @@ static bool trace_prints_alone(const struct config *config, GError **error)
         const struct backend_config *other = config->backends->pdata[i];
         const char *name = other->offer.ops.name;
         if (other != trace && prints(other))
-            return fail(error, "--perfetto-file - cannot share standard output with --%s; give --%s-file PATH",
-                        name, name);
+            return fail(error,
+                        "--perfetto-file - cannot share standard output with --%s; give --%s-file PATH", name,
+                        name);
     }
     return true;
 }

@@ -71,8 +71,8 @@ void recording_warn_of_ending(struct recording *recording)
 {
     const char *name = recording->name;
     if (recording->has_damage)
-        recording_warn(recording, "%s is damaged; %" PRIu64 " events were recovered", name,
-                       recording->events);
+        recording_warn(recording, "%s is damaged; %" PRIu64 " %s recovered", name, recording->events,
+                       recording->events == 1 ? "event was" : "events were");
     else if (recording->ending)
         recording_warn(recording, "%s is unfinished: %s", name, recording->ending);
     else if (recording->caveats & (SIMTRACK_CAVEAT_UNFINISHED | SIMTRACK_CAVEAT_DAMAGED))

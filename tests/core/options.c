@@ -334,7 +334,8 @@ static void a_window_that_the_run_never_reached_is_named_at_close(void **state U
 {
     start("--spy-from 1us --twin-from 999");
     at(999);
-    assert_string_equal(finish(), "simtrack: warning: the run ended at tick 999, before --spy-from (tick 1000)\n");
+    assert_string_equal(finish(),
+                        "simtrack: warning: the run ended at tick 999, before --spy-from (tick 1000)\n");
 }
 
 static void a_bad_filter_in_mid_run_is_named_and_changes_nothing(void **state UNUSED)
