@@ -19,7 +19,7 @@ AS_IF([$CC -flinker-output=nolto-rel -E -x c /dev/null >/dev/null 2>&1],
   [AC_SUBST([PARTIAL_LINK_FLAGS], [-flinker-output=nolto-rel])])
 AC_CONFIG_FILES([src/install/simtrackConfig.cmake src/install/simtrackConfigVersion.cmake])
 
-AC_SUBST([LIBRARY_PACKAGES], ["glib-2.0 gmodule-no-export-2.0 libprotobuf-c libdeflate"])
+AC_SUBST([LIBRARY_PACKAGES], ["glib-2.0 >= 2.74 gmodule-no-export-2.0 libprotobuf-c libdeflate"])
 PKG_CHECK_MODULES([LIBRARY], [$LIBRARY_PACKAGES])
 PKG_CHECK_MODULES([COMMAND], [json-glib-1.0 libmicrohttpd])
 AC_PATH_PROG([PROTOC_C], [protoc-c])
