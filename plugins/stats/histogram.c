@@ -30,7 +30,7 @@ void histogram_add_to_bucket(struct histogram *histogram, unsigned bucket, uint6
         }
         unsigned place = bucket - (*link)->first, shift = place % 2 * 4;
         uint8_t *digits = &(*link)->digits[place / 2];
-        count += *digits >> shift & 15U;
+        count += (unsigned)*digits >> shift & 15U;
         *digits = (uint8_t)((*digits & (0xf0U >> shift)) | (count & 15U) << shift);
     }
 }
@@ -57,7 +57,7 @@ static inline uint64_t count_in(const struct histogram *histogram, unsigned buck
             memcpy(&row, plane->digits + place / 2, sizeof row);
             count += weight * (((row & low_digits) + (row >> 4 & low_digits)) * each_byte >> 56);
         } else {
-            count += weight * (plane->digits[place / 2] >> place % 2 * 4 & 15U);
+            count += weight * ((unsigned)plane->digits[place / 2] >> place % 2 * 4 & 15U);
         }
     }
     return count;
