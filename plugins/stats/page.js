@@ -92,7 +92,8 @@ function blameCard() {
   return card;
 }
 
-const excess = (hop) => (hop.ticks ?? 0) - hop.median;
+// A median is only good to 1%.
+const excess = (hop) => (hop.ticks > 1.01 * hop.median ? hop.ticks - hop.median : 0);
 const worstHop = (journey) => largest(journey.hops ?? [], excess, 1).find((hop) => excess(hop) > 0);
 
 function slownessCard() {

@@ -99,7 +99,8 @@ static const struct hop_row *worst_hop(const struct journey_row *journey)
     const struct hop_row *worst = NULL;
     double excess = 0;
     FOR_EACH_ITEM (const struct hop_row, hop, journey->hops) {
-        if ((double)hop->ticks - hop->median > excess) {
+        bool is_past_error = (double)hop->ticks > 1.01 * hop->median;
+        if (is_past_error && (double)hop->ticks - hop->median > excess) {
             excess = (double)hop->ticks - hop->median;
             worst = hop;
         }

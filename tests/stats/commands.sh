@@ -112,7 +112,8 @@ a_log_of_messages_alone_does_not_pass_for_an_idle_run() {
 
 a_summary_may_have_passed_through_other_tools() {
   { printf '\357\273\277' && sed 's/"entered":11/&.0/; s/"format_version": 1/&.0/; s/$/\r/' "$version_1"; } >saved.txt
-  "$simtrack" report --json saved.txt | cmp - "$version_1"
+  "$simtrack" report --json "$version_1" >direct.json
+  "$simtrack" report --json saved.txt | cmp - direct.json
 }
 
 the_parts_of_a_run_give_the_whole() {

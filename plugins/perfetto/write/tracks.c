@@ -58,15 +58,14 @@ static void describe_counter(struct encoder *encoder, const simtrack_node *node,
 static void commit_descriptor(struct encoder *encoder, const simtrack_node *node, uint64_t uuid,
                               Pftrace__Record__Role role, uint32_t slot)
 {
-    const simtrack_node *parent = own_tracks[role].name ? node : node->parent;
+    bool is_own = own_tracks[role].name;
     Pftrace__TrackDescriptor track = PFTRACE__TRACK_DESCRIPTOR__INIT;
     Pftrace__CounterDescriptor counter = PFTRACE__COUNTER_DESCRIPTOR__INIT;
     SET(track, uuid, uuid);
     track.name = name_track(encoder, node, role);
-    if (parent) {
-        SET(track, parent_uuid, entity_track(encoder, parent, ROLE(ENTITY)));
-        SET(track, sibling_order_rank,
-            parent == node ? own_tracks[role].rank : (int32_t)node->id + FIRST_NODE_RANK);
+    if (is_own || node->parent) {
+        SET(track, parent_uuid, entity_track(encoder, is_own ? node : node->parent, ROLE(ENTITY)));
+        SET(track, sibling_order_rank, is_own ? own_tracks[role].rank : (int32_t)node->id + FIRST_NODE_RANK);
     }
     if (role == ROLE(ENTITY)) {
         SET(track, child_ordering, ORDER_BY_RANK);
