@@ -15,7 +15,7 @@
 ALWAYS_INLINE void prefetch_to_write(const unsigned char *address)
 {
 #ifdef __x86_64__
-    __asm__("prefetchw %a0" : : "p"(address));
+    __asm__("prefetchw %0" : : "m"(*address));
 #else
     __builtin_prefetch(address, 1);
 #endif
