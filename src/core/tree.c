@@ -131,6 +131,7 @@ static struct node *add_node(simtrack_tracker *partition, struct node *parent, s
 static void bring_to_life(struct node *node, simtrack_level ceiling)
 {
     node->is_destroyed = false;
+    node->gate.events = true; /* so that a filtered-out node learns if this life misses events too */
     node->ceiling = (uint8_t)ceiling;
     node_update_levels(node, true);
     struct sink *sink;

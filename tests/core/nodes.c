@@ -297,6 +297,19 @@ static void a_stay_in_a_filtered_out_entity_still_delays_the_objects_end(void **
     assert_saw("enter exit done", "50 done cpu first; 60 done cpu second");
 }
 
+static void an_entity_made_again_while_filtered_out_knows_what_it_missed(void **state UNUSED)
+{
+    start_with(spy_options("--text-level trace --text-file live.log --text-filter queue=off"));
+    for (int life = 0; life < 2; life++) {
+        simtrack_entity_destroy(simtrack_entity_find(root, "queue"));
+        simtrack_enter(simtrack_entity_new(root, "queue"), SIMTRACK_NO_OBJECT);
+    }
+    assert_true(simtrack_filter(tracker, NULL, "queue=trace", NULL));
+    simtrack_exit(simtrack_entity_find(root, "queue"), SIMTRACK_NO_OBJECT);
+    finish_quietly();
+    assert_contains(file_read("live.log", NULL), "queue occupancy unknown");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -318,6 +331,7 @@ int main(void)
         TEST(a_filter_that_never_matched_is_named_at_close),
         TEST(a_filtered_out_creator_or_link_breaks_no_journey_and_no_wait_chain),
         TEST(a_stay_in_a_filtered_out_entity_still_delays_the_objects_end),
+        TEST(an_entity_made_again_while_filtered_out_knows_what_it_missed),
     };
     return RUN_TESTS(tests);
 }
