@@ -178,10 +178,12 @@ void cut_subtree_in(simtrack_tracker *partition)
     g_autoptr(GPtrArray) nothing = g_ptr_array_new();
     struct sink *sink;
     FOR_EACH_SINK (sink, partition, all_sinks(partition->run)) {
+        uint64_t stopped_at = sink->stopped_at; /* its parent's */
         if (should_record(sink))
             start(sink, partition_cut(partition->root, partition->index));
         else
             stop_for_window(sink, nothing);
+        sink->stopped_at = stopped_at;
     }
     partition_refresh(partition);
 }

@@ -67,6 +67,7 @@ static void open_sinks(simtrack_tracker *partition, simtrack_tracker *parent)
             .bit = UINT64_C(1) << i,
             .filters = g_ptr_array_new(),
             .declared = g_byte_array_new(),
+            .stopped_at = parent ? parent->sinks[i].stopped_at : 0,
         };
         g_ptr_array_extend(sink->filters, parent ? parent->sinks[i].filters : backend->config->filters, NULL,
                            NULL);
