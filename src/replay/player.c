@@ -25,6 +25,7 @@ void player_init(struct player *player, struct stage *stage, struct recording *r
 
 void player_clear(struct player *player)
 {
+    player_free_ended(player);
     g_ptr_array_unref(player->strands);
     g_hash_table_unref(player->objects);
     g_hash_table_unref(player->id_ranges);
@@ -132,9 +133,12 @@ static void play_value(struct strand *strand, struct node *monitor, const struct
         return;
     if (UNLIKELY(strand->mode == STRAND_SKIPPING && event->begin == event->tick))
         return;
-    if (LIKELY(event->begin == event->tick))
+    if (LIKELY(event->begin == event->tick)) {
         simtrack_value((simtrack_monitor *)monitor, event->value);
-    else if (strand->mode != STRAND_PLAYING)
+        return;
+    }
+    reveal_if_stopped(strand, monitor);
+    if (strand->mode != STRAND_PLAYING)
         hold_late_value(strand, monitor, event);
     else if (node_accepts(monitor, SIMTRACK_NODE_MONITOR))
         monitor_set(monitor, event->value, event->begin);
@@ -230,6 +234,7 @@ static void play_other(struct strand *strand, struct node *node, const struct ev
         play_object_end(strand, node, event);
         break;
     default:
+        reveal_if_stopped(strand, node);
         play_slice(strand->player, node, event);
     }
 }

@@ -20,12 +20,13 @@ struct stage {
 struct player {
     struct stage *stage;
     struct recording *recording;
-    struct node *base;     /* stands for its root */
-    uint64_t scale;        /* the replay's ticks in one of its own */
-    GPtrArray *strands;    /* by partition */
-    GHashTable *objects;   /* its id to handle */
-    GHashTable *id_ranges; /* by the high bits of its ids */
-    uint64_t unseen_events;
+    struct node *base;          /* stands for its root */
+    uint64_t scale;             /* the replay's ticks in one of its own */
+    GPtrArray *strands;         /* by partition */
+    GHashTable *objects;        /* its id to handle */
+    GHashTable *id_ranges;      /* by the high bits of its ids */
+    struct ended_object *ended; /* a ring of those that ended last, if it has partitions */
+    uint64_t ended_count, unseen_events;
 };
 
 enum strand_mode {
@@ -38,6 +39,7 @@ enum strand_mode {
 struct strand {
     struct player *player;
     simtrack_tracker *partition; /* NULL until it is made */
+    uint64_t first_tick;         /* of one that no cut of its parent's made, plus 1 */
     enum strand_mode mode;
     bool is_stopped;
     bool continues;               /* its parent's cut handed it its state */
@@ -71,6 +73,8 @@ void play_cut(struct strand *strand, const struct event *event);
 void play_partition(struct strand *strand, const struct event *event);
 void play_declaration(struct strand *strand, const struct event *event);
 void hold_late_value(struct strand *strand, struct node *monitor, const struct event *event);
+/* For an event that reaches back from a pause. A filter may have turned its node on since, with no cut. */
+void reveal_if_stopped(const struct strand *strand, struct node *node);
 
 /* player_objects.c */
 uint64_t player_id(struct player *player, uint64_t id);
@@ -80,5 +84,6 @@ void play_object(struct strand *strand, const struct event *event);
 void play_object_args(struct strand *strand, struct node *entity, const struct event *event);
 void play_object_end(struct strand *strand, struct node *entity, const struct event *event);
 void play_stay(struct strand *strand, struct node *entity, const struct event *event);
+void player_free_ended(struct player *player);
 
 #endif

@@ -32,12 +32,19 @@ static void set_ceiling(struct node *node, simtrack_level ceiling)
     node_update_levels(node, false);
 }
 
+void reveal_if_stopped(const struct strand *strand, struct node *node)
+{
+    if (strand->is_stopped && strand->mode == STRAND_PLAYING)
+        set_ceiling(node, SIMTRACK_LEVEL_TRACE);
+}
+
 /* The node must be out of the backends' sight. */
 static void wipe(struct node *node)
 {
     if (node->info.kind == SIMTRACK_NODE_ENTITY) {
         entity_clear(node, true);
-        node->entity.is_unknown = false;
+        /* It may have been destroyed unseen and made again. If it has a capacity, that is restated. */
+        node->entity.is_unknown = node->entity.has_capacity = node->entity.in_bytes = false;
     } else if (node->info.kind == SIMTRACK_NODE_LANE) {
         lane_clear(node, true);
     }
@@ -80,8 +87,12 @@ static void make_partition(struct strand *strand, struct replay_node *root)
 
 void play_partition(struct strand *strand, const struct event *event)
 {
-    if (event->kind == EVENT_PARTITION)
-        make_partition(player_strand(strand->player, event->partition), event->node);
+    if (event->kind == EVENT_PARTITION) {
+        struct strand *child = player_strand(strand->player, event->partition);
+        if (!child->partition)
+            child->first_tick = event->tick + 1;
+        make_partition(child, event->node);
+    }
     make_partition(strand, NULL);
 }
 
@@ -159,8 +170,11 @@ void play_cut(struct strand *strand, const struct event *event)
     bool is_filter = event->cut_reason == SIMTRACK_CUT_FILTER && event->node;
     bool is_handover =
         event->cut_reason == SIMTRACK_CUT_PARTITION && (step <= SIMTRACK_CUT_STOPPED || strand->continues);
-    /* A recording that starts in the middle of a run knows nothing of the time before. */
-    if (step == SIMTRACK_CUT_STARTING && !is_filter && !is_handover)
+    bool starts_out_stopped = step == SIMTRACK_CUT_STOPPING && strand->first_tick == event->tick + 1 &&
+                              !strand->player->stage->is_one_run;
+    /* A recording that starts in the middle of a run knows nothing of the time before. Nor does a partition
+     * that was made while nothing was recorded. */
+    if ((step == SIMTRACK_CUT_STARTING || starts_out_stopped) && !is_filter && !is_handover)
         set_stopped(strand, true);
     simtrack_set_time(strand->partition, MAX(event->tick, strand->partition->now));
 

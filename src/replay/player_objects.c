@@ -8,6 +8,12 @@
 #define RENAMED_RANGE (UINT64_MAX >> PARTITION_ID_SHIFT)
 /* It names no object, so the core reports a mistake. */
 #define STALE_HANDLE UINT64_MAX
+#define ENDED_OBJECTS_KEPT 16384U
+
+struct ended_object {
+    uint64_t id;
+    simtrack_object handle;
+};
 
 /* The ids that share their high bits: those of one partition. */
 struct id_range {
@@ -123,6 +129,9 @@ void play_object(struct strand *strand, const struct event *event)
     if (!strand->partition->tracing || !event->object)
         return;
     const struct object *object = player_object(player, event->object, &handle);
+    if (object && !event->origin.restated && object->life == OBJECT_ENDED &&
+        event->object <= range_of(player, event->object)->last_made)
+        object = NULL; /* its id is used again */
     if (object && !event->origin.restated && player->strands->len == 1)
         mistake(strand->partition, NULL, "an object is made with the id of one that has not ended");
     else if (object)
@@ -134,6 +143,10 @@ void play_object(struct strand *strand, const struct event *event)
 void play_object_args(struct strand *strand, struct node *entity, const struct event *event)
 {
     simtrack_object handle = handle_of(strand->player, event->object);
+    const struct object *object = object_find(entity->partition->run, handle);
+    /* Within a tick, the partition that ended it may have been played first. That one restated these. */
+    if (object && object->life == OBJECT_ENDED && object->last_use.tick == event->tick)
+        return;
     for (size_t i = 0; i < event->annotations.arg_count; i++)
         simtrack_object_arg((simtrack_entity *)entity, handle, event->annotations.args[i]);
 }
@@ -143,6 +156,40 @@ static void forget_if_gone(struct player *player, uint64_t id, simtrack_object h
 {
     if (!object_find(player->stage->tracker->run, handle))
         g_hash_table_remove(player->objects, GSIZE_TO_POINTER(id));
+}
+
+static void stop_keeping(struct player *player, const struct ended_object *ended)
+{
+    struct object *object = object_find(player->stage->tracker->run, ended->handle);
+    if (!object)
+        return;
+    object->timer_count--;
+    object_release(object->home, object);
+    simtrack_object handle;
+    if (!player_object(player, ended->id, &handle))
+        g_hash_table_remove(player->objects, GSIZE_TO_POINTER(ended->id));
+}
+
+/* Another partition may have scheduled a stay for it, which no recording shows until it starts. If the
+ * object were gone by then, it would be made and counted again. So it is kept, as that timer kept it. */
+static void keep_past_its_end(struct player *player, uint64_t id, simtrack_object handle)
+{
+    struct object *object = object_find(player->stage->tracker->run, handle);
+    if (!object)
+        return;
+    object->timer_count++;
+    if (!player->ended)
+        player->ended = g_new0(struct ended_object, ENDED_OBJECTS_KEPT);
+    struct ended_object *oldest = &player->ended[player->ended_count++ % ENDED_OBJECTS_KEPT];
+    stop_keeping(player, oldest);
+    *oldest = (struct ended_object){id, handle};
+}
+
+void player_free_ended(struct player *player)
+{
+    for (uint64_t i = 0; i < MIN(player->ended_count, ENDED_OBJECTS_KEPT); i++)
+        stop_keeping(player, &player->ended[i]);
+    g_free(player->ended);
 }
 
 void play_object_end(struct strand *strand, struct node *entity, const struct event *event)
@@ -157,6 +204,8 @@ void play_object_end(struct strand *strand, struct node *entity, const struct ev
         g_hash_table_remove(player->objects, GSIZE_TO_POINTER(event->object));
         return;
     }
+    if (player->strands->len > 1)
+        keep_past_its_end(player, event->object, handle);
     object_finish(entity, handle, event->outcome, token);
     forget_if_gone(player, event->object, handle);
 }

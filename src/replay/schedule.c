@@ -75,30 +75,39 @@ static struct feed *awaited_by(const struct feed *feed, struct feed *feeds, size
     return NULL;
 }
 
-/* When objects pass both ways within a tick, each feed awaits the other. This one's has been let go of. */
-static bool seems_ready(const struct feed *feed, const struct feed *awaited)
+/* When objects pass both ways within a tick, each feed awaits the other. An object must have reached the
+ * partition that hands it on, and has most likely been let go of there if it is inside nothing. */
+enum readiness { NOT_THERE_YET, PERHAPS_IN_USE, LET_GO };
+
+static enum readiness readiness_of(const struct feed *feed, const struct feed *awaited)
 {
     simtrack_object handle;
     const struct object *object =
         feed->head.kind == EVENT_OBJECT ? player_object(feed->player, feed->head.object, &handle) : NULL;
-    return object && object->home == awaited->strand->partition && !object->stays;
+    if (!object || object->home != awaited->strand->partition)
+        return NOT_THERE_YET;
+    return object->stays ? PERHAPS_IN_USE : LET_GO;
 }
 
 struct feed *feeds_choose(struct feed *feeds, size_t count)
 {
-    struct feed *first = NULL, *fallback = NULL;
+    struct feed *first = NULL;
     for (struct feed *feed = feeds; feed < feeds + count; feed++)
         if (!feed->is_done && (!first || feed->head.tick < first->head.tick ||
                                (feed->head.tick == first->head.tick && turn_of(feed) < turn_of(first))))
             first = feed;
-    struct feed *feed = first;
+    struct feed *feed = first, *readiest = first;
+    enum readiness best = NOT_THERE_YET;
     for (size_t step = 0; feed && step < count; step++) {
         struct feed *awaited = awaited_by(feed, feeds, count);
         if (!awaited)
             return feed;
-        if (!fallback && seems_ready(feed, awaited))
-            fallback = feed;
+        enum readiness readiness = readiness_of(feed, awaited);
+        if (readiness > best) {
+            best = readiness;
+            readiest = feed;
+        }
         feed = awaited;
     }
-    return fallback ? fallback : first;
+    return readiest;
 }

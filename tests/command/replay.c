@@ -172,6 +172,100 @@ static void partitions_lose_no_event(UNUSED void **state)
     }
 }
 
+/* Less what describes the run, and the markers of cuts. */
+static const char *calls_of(const char *text)
+{
+    const char *pattern = "^\\S+ TRACE \\S+ (entity|lane|monitor|connect|partition|stop|start)\\w*( .*)?\\n";
+    g_autoptr(GRegex) other = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    return moves_of(until_teardown(g_regex_replace_literal(other, text, -1, 0, "", 0, NULL)));
+}
+
+static void assert_replays_as_live(const char *input, bool with_summary)
+{
+    const char *text = text_of(textf("%s --stats-file again.json", input));
+    assert_same_text(calls_of(text), calls_of(file_read("live.log", NULL)));
+    if (with_summary)
+        assert_same_text(file_read("again.json", NULL), file_read("live.json", NULL));
+}
+
+#define LIVE_OUTPUTS LIVE_TEXT "--perfetto --stats-file live.json "
+
+/* The last seeds pass objects both ways within a tick, or report spans in a pause. */
+static void partitions_with_pauses_give_the_live_calls_and_summary(UNUSED void **state)
+{
+    static const uint64_t seeds[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 14, 24, 26, 27, 48, 49, 50, 54, 64, 77};
+    for (size_t i = 0; i < G_N_ELEMENTS(seeds); i++) {
+        record(LIVE_OUTPUTS, seeds[i], RUN_PARTITIONED);
+        assert_replays_as_live("trace.pftrace", true);
+        record(LIVE_OUTPUTS, seeds[i], RUN_PARTITIONED | RUN_WITH_CUTS);
+        assert_replays_as_live("trace.pftrace", true);
+        record(LIVE_OUTPUTS, seeds[i], RUN_PARTITIONED | RUN_WITH_CUTS | RUN_DESTROYING);
+        assert_replays_as_live("trace.pftrace", true);
+        assert_replays_as_live("live.log", false); /* a text lacks some blocks of filtered-out entities */
+    }
+}
+
+static void a_partition_made_before_the_window_records_none_of_that_time(UNUSED void **state)
+{
+    for (uint64_t seed = 1; seed <= 4; seed++) {
+        record(LIVE_OUTPUTS "--perfetto-from 90 --text-from 90 --stats-from 90", seed, RUN_PARTITIONED);
+        assert_replays_as_live("trace.pftrace", true);
+        assert_replays_as_live("live.log", true);
+    }
+}
+
+/* More of them than a replay keeps after their ends. */
+static void an_object_that_ends_before_its_stay_elsewhere_counts_once(UNUSED void **state)
+{
+    simtrack_tracker *tracker = open_tracker(LIVE_OUTPUTS);
+    simtrack_entity *cpu = simtrack_entity_new(simtrack_root(tracker), "cpu");
+    simtrack_entity *memory = simtrack_entity_new(simtrack_root(tracker), "memory");
+    simtrack_tracker *partition = simtrack_partition_new(memory);
+    for (uint64_t tick = 0; tick < 17000; tick++) {
+        simtrack_set_time(tracker, tick);
+        simtrack_set_time(partition, tick);
+        simtrack_object object = simtrack_object_new(cpu, "read", 8);
+        simtrack_stay(memory, object, tick + 5, tick + 7);
+        simtrack_object_end(cpu, object);
+    }
+    close_tracker(tracker);
+    static const char *const inputs[] = {"trace.pftrace", "live.log"};
+    for (size_t i = 0; i < G_N_ELEMENTS(inputs); i++) {
+        convert(textf("%s --stats-file again.json", inputs[i]));
+        assert_same_text(file_read("again.json", NULL), file_read("live.json", NULL));
+    }
+}
+
+static void an_entity_made_again_in_a_pause_has_lost_its_capacity(UNUSED void **state)
+{
+    simtrack_tracker *tracker = open_tracker("--perfetto");
+    simtrack_entity *queue = simtrack_entity_new(simtrack_root(tracker), "queue");
+    simtrack_capacity(queue, 256, "bytes");
+    simtrack_pause(tracker);
+    simtrack_entity_destroy(queue);
+    queue = simtrack_entity_new(simtrack_root(tracker), "queue");
+    simtrack_set_time(tracker, 5);
+    simtrack_resume(tracker);
+    simtrack_enter(queue, simtrack_object_new(queue, "read", 64));
+    close_tracker(tracker);
+    assert_contains(text_of("trace.pftrace"), "5 TRACE queue enter #1 read occupancy=1\n");
+}
+
+static void a_partition_made_in_a_pause_clips_spans_where_its_parent_stopped(UNUSED void **state)
+{
+    simtrack_tracker *tracker = open_tracker(LIVE_OUTPUTS);
+    simtrack_entity *unit = simtrack_entity_new(simtrack_root(tracker), "unit");
+    simtrack_lane *lane = simtrack_lane_new(unit, "lane");
+    simtrack_set_time(tracker, 10);
+    simtrack_pause(tracker);
+    simtrack_set_time(tracker, 20);
+    simtrack_partition_new(unit);
+    simtrack_span(lane, "fill", 5, 15);
+    close_tracker(tracker);
+    assert_contains(file_read("live.log", NULL), "unit::lane span fill 5 10 clipped=yes\n");
+    assert_replays_as_live("trace.pftrace", true);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -185,6 +279,11 @@ int main(void)
         TEST(a_ring_that_wrapped_replays_as_perfetto_shows_it),
         TEST(partitions_replay_as_perfetto_shows_them),
         TEST(partitions_lose_no_event),
+        TEST(partitions_with_pauses_give_the_live_calls_and_summary),
+        TEST(a_partition_made_before_the_window_records_none_of_that_time),
+        TEST(an_object_that_ends_before_its_stay_elsewhere_counts_once),
+        TEST(an_entity_made_again_in_a_pause_has_lost_its_capacity),
+        TEST(a_partition_made_in_a_pause_clips_spans_where_its_parent_stopped),
     };
     return RUN_TESTS(tests);
 }

@@ -202,14 +202,14 @@ static void cut(struct model *model)
 {
     static const char *const filters[] = {"unit1=info", "unit1=trace", "lane=off",
                                           "lane=trace", "gauge=warn",  ".=trace"};
+    simtrack_tracker *tracker = model->partition && below(model, 2) ? model->partition : model->tracker;
     uint64_t choice = below(model, 6);
     if (choice == 0)
-        simtrack_pause(model->tracker);
+        simtrack_pause(tracker);
     else if (choice < 4)
-        simtrack_resume(model->tracker);
+        simtrack_resume(tracker);
     else
-        assert_true(
-            simtrack_filter(model->tracker, NULL, filters[below(model, G_N_ELEMENTS(filters))], NULL));
+        assert_true(simtrack_filter(tracker, NULL, filters[below(model, G_N_ELEMENTS(filters))], NULL));
 }
 
 /* A transaction whose whole life lies in the future. */
