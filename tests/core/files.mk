@@ -5,7 +5,8 @@ tests_core_libcore_la_SOURCES = tests/core/spy.c tests/core/spy.h tests/core/dec
 CORE_TEST_LIBS = tests/core/libcore.la $(TEST_LIBS) libinternal.la
 
 CORE_TESTS = tests/core/backends tests/core/descriptors tests/core/encoding tests/core/events \
-	tests/core/mistakes tests/core/nodes tests/core/options tests/core/perfetto tests/core/random
+	tests/core/fast_paths tests/core/mistakes tests/core/nodes tests/core/options tests/core/perfetto \
+	tests/core/random
 check_PROGRAMS += $(CORE_TESTS)
 TESTS += $(CORE_TESTS)
 
@@ -17,6 +18,8 @@ tests_core_encoding_SOURCES = tests/core/encoding.c
 tests_core_encoding_LDADD = $(CORE_TEST_LIBS)
 tests_core_events_SOURCES = tests/core/events.c
 tests_core_events_LDADD = $(CORE_TEST_LIBS)
+tests_core_fast_paths_SOURCES = tests/core/fast_paths.c tests/core/busy_model.c tests/core/busy_model.h
+tests_core_fast_paths_LDADD = $(CORE_TEST_LIBS)
 tests_core_mistakes_SOURCES = tests/core/mistakes.c
 tests_core_mistakes_LDADD = $(CORE_TEST_LIBS)
 tests_core_nodes_SOURCES = tests/core/nodes.c
