@@ -192,6 +192,21 @@ void player_free_ended(struct player *player)
     g_free(player->ended);
 }
 
+/* Its own partition's exits have been played, so the stays that it has are other partitions', and go on.
+ * A merge puts all on one clock, where the end would close them. */
+static void end_among_partitions(struct player *player, struct node *entity, const struct event *event,
+                                 simtrack_object handle, uint64_t token)
+{
+    struct object *object = player->stage->is_one_run ? object_find(entity->partition->run, handle) : NULL;
+    keep_past_its_end(player, event->object, handle);
+    /* A cut that is due comes first, since it looks for the stays. */
+    struct stay *stays =
+        object && partition_ready(entity->partition) ? g_steal_pointer(&object->stays) : NULL;
+    object_finish(entity, handle, event->outcome, token);
+    if (stays)
+        object->stays = stays;
+}
+
 void play_object_end(struct strand *strand, struct node *entity, const struct event *event)
 {
     struct player *player = strand->player;
@@ -205,8 +220,9 @@ void play_object_end(struct strand *strand, struct node *entity, const struct ev
         return;
     }
     if (player->strands->len > 1)
-        keep_past_its_end(player, event->object, handle);
-    object_finish(entity, handle, event->outcome, token);
+        end_among_partitions(player, entity, event, handle, token);
+    else
+        object_finish(entity, handle, event->outcome, token);
     forget_if_gone(player, event->object, handle);
 }
 

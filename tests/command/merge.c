@@ -179,6 +179,24 @@ static void side_by_side_each_run_is_as_it_was(UNUSED void **state)
                     "0");
 }
 
+static void a_stay_outlasts_its_object_s_end_in_another_partition(UNUSED void **state)
+{
+    simtrack_tracker *tracker = open_tracker("--perfetto");
+    simtrack_entity *cpu = simtrack_entity_new(simtrack_root(tracker), "cpu");
+    simtrack_entity *memory = simtrack_entity_new(simtrack_root(tracker), "memory");
+    simtrack_partition_new(memory);
+    simtrack_object object = simtrack_object_new(cpu, "read", 0);
+    simtrack_stay(memory, object, 5, 9);
+    simtrack_set_time(tracker, 6);
+    simtrack_object_end(cpu, object);
+    close_tracker(tracker);
+    file_write("other.log", HEADER "0 TRACE other enter\n" END_LINE);
+    struct outcome outcome =
+        SIMTRACK("merge", "trace.pftrace", "other.log", "--text-level", "trace", "--strict");
+    assert_status(outcome, 0);
+    assert_contains(outcome.out, "\n9 TRACE memory exit #");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -190,6 +208,7 @@ int main(void)
         TEST(ticks_that_cannot_be_exact_are_refused),
         TEST(two_runs_of_one_model_are_not_joined),
         TEST(side_by_side_each_run_is_as_it_was),
+        TEST(a_stay_outlasts_its_object_s_end_in_another_partition),
     };
     return RUN_TESTS(tests);
 }
