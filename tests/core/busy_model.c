@@ -49,6 +49,12 @@ static const char *name(struct model *model)
     return names[below(model, G_N_ELEMENTS(names))];
 }
 
+/* As an argument, it takes a stay's packet to either side of 128 bytes. */
+static const char *long_text(struct model *model)
+{
+    return until_teardown(g_strnfill(60 + below(model, 30), 'x'));
+}
+
 static void build(struct model *model, size_t index)
 {
     struct unit *unit = &model->units[index];
@@ -118,8 +124,8 @@ static void use_object(struct model *model, struct unit *unit)
     struct unit **place = &model->objects[index].place;
     if (!*handle) {
         *handle = make_object(model, unit);
-    } else if (one_in(model, 30)) {
-        simtrack_object_arg(unit->entity, *handle, simtrack_arg_uint("n", now));
+    } else if (one_in(model, 12)) {
+        simtrack_object_arg(unit->entity, *handle, simtrack_arg_string("s", long_text(model)));
     } else if (*place) {
         simtrack_exit((*place)->entity, *handle);
         *place = NULL;

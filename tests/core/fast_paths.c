@@ -9,6 +9,7 @@
 #define TRACE "trace.pftrace"
 #define SECOND_BACKEND "--null-level trace "
 #define SEEDS 4
+#define THREE_BYTE_NUMBERS (1U << 21)
 #define QUICK_NAMES 128 /* as in the stats backend */
 
 struct setup {
@@ -80,7 +81,7 @@ static void a_trace_is_the_same_by_every_path(void **state UNUSED)
 {
     static const struct setup setups[] = {
         {SECOND_BACKEND, "", 0, 0},           {"", SECOND_BACKEND, 0, 0},
-        {"", "", SHORT_NUMBERS - 2, 0},       {"", "", 0, SHORT_TRACKS - 20},
+        {"", "", SHORT_NUMBERS - 2, 0},       {"", "", 0, TWO_BYTE_NUMBERS - 20},
         {"", "", 0, THREE_BYTE_NUMBERS - 20}, {SECOND_BACKEND, "", SHORT_NUMBERS, THREE_BYTE_NUMBERS},
     };
     for (uint64_t seed = 1; seed <= SEEDS; seed++) {
@@ -120,7 +121,7 @@ static void objects_read_back_as_node_and_object_ids_grow(void **state UNUSED)
 {
     start_with(spy_options("--perfetto --text-level trace --text-file live.log"));
     simtrack_object parent = SIMTRACK_NO_OBJECT;
-    for (unsigned i = 0; i < SHORT_TRACKS + 4; i++) {
+    for (unsigned i = 0; i < TWO_BYTE_NUMBERS + 4; i++) {
         simtrack_entity *entity = simtrack_entity_new(root, textf("e%u", i));
         simtrack_object object =
             simtrack_object_new_child(entity, "o", (UINT64_C(1) << i % 64) - i / 64 % 2, parent);
