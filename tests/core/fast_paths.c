@@ -24,15 +24,19 @@ struct result {
     const char *answers, *messages;
 };
 
+/* A million real tracks would take too long. Their uuids are the odd numbers. */
+static void skip_to_track(unsigned uuid)
+{
+    ((struct encoder *)simtrack_backend_stream(tracker, "perfetto"))->recorder->track_count = uuid / 2;
+}
+
 static struct result record(const char *backend, struct setup setup, uint64_t seed)
 {
     start_with(spy_options(textf("%s %s %s", setup.before, backend, setup.after)));
     for (unsigned i = 0; i < setup.unused_names; i++)
         simtrack_intern(tracker, textf("unused%u", i));
-    /* A million real tracks would take too long. Their uuids are the odd numbers. */
     if (setup.first_track)
-        ((struct encoder *)simtrack_backend_stream(tracker, "perfetto"))->recorder->track_count =
-            setup.first_track / 2;
+        skip_to_track(setup.first_track);
     const char *answers = run_busy_model(tracker, seed);
     return (struct result){answers, finish()};
 }
@@ -128,11 +132,30 @@ static void objects_read_back_as_node_and_object_ids_grow(void **state UNUSED)
         at(i);
         simtrack_object_end(entity, parent);
         parent = object;
-        if (i % 200 == 0)
+        if (i % 150 == 0)
             simtrack_enter(entity, SIMTRACK_NO_OBJECT); /* a record's tick counts from the last event */
     }
     assert_lacks(finish(), "mistake");
     assert_same_lines(replayed_text(), file_read("live.log", NULL), 0);
+}
+
+static void an_early_entity_s_stays_read_back_from_late_tracks(void **state UNUSED)
+{
+    static const unsigned boundaries[] = {TWO_BYTE_NUMBERS, THREE_BYTE_NUMBERS};
+    for (size_t i = 0; i < G_N_ELEMENTS(boundaries); i++) {
+        start_with(spy_options("--perfetto --text-level trace --text-file live.log"));
+        simtrack_entity *entity = simtrack_entity_new(root, "e");
+        simtrack_enter(entity, SIMTRACK_NO_OBJECT);
+        skip_to_track(boundaries[i] - 4);
+        simtrack_object objects[4] = {0};
+        for (size_t call = 0; call < 3 * G_N_ELEMENTS(objects); call++) {
+            simtrack_object *object = &objects[call % G_N_ELEMENTS(objects)];
+            simtrack_object_end(entity, *object);
+            simtrack_enter(entity, *object = simtrack_object_new(entity, "o", 8));
+        }
+        finish_quietly();
+        assert_same_lines(replayed_text(), file_read("live.log", NULL), 0);
+    }
 }
 
 int main(void)
@@ -141,6 +164,7 @@ int main(void)
         TEST(a_trace_is_the_same_by_every_path),
         TEST(a_summary_is_the_same_by_every_path),
         TEST(objects_read_back_as_node_and_object_ids_grow),
+        TEST(an_early_entity_s_stays_read_back_from_late_tracks),
     };
     return RUN_TESTS(tests);
 }
