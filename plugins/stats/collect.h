@@ -128,7 +128,9 @@ struct monitor {
     double value; /* NaN if it has none */
     uint64_t since;
     double area, min, max;
-    uint64_t ticks, count, not_finite;
+    uint64_t ticks, count;
+    bool is_doubted; /* recording has started again, and no value has yet come for that moment */
+    uint64_t doubted_from, not_finite;
     struct record record;
     double last;
 };
@@ -226,6 +228,8 @@ struct tally_view lane_activities(struct lane *lane, uint64_t clock);
 
 /* monitors.c */
 struct record *monitor_new(void);
+/* It may have lost its value while nothing was recorded. */
+void monitor_doubt(struct monitor *monitor, uint64_t clock);
 void monitor_lose_value(struct monitor *monitor, uint64_t clock);
 void monitor_on_value(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick, double value,
                       uint64_t since);

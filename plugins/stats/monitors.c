@@ -30,8 +30,18 @@ static inline void set_value(struct monitor *monitor, uint64_t clock, double val
     monitor->max = MAX(monitor->max, value);
 }
 
+void monitor_doubt(struct monitor *monitor, uint64_t clock)
+{
+    if (!monitor->is_doubted)
+        monitor->doubted_from = clock;
+    monitor->is_doubted = true;
+}
+
 void monitor_lose_value(struct monitor *monitor, uint64_t clock)
 {
+    if (monitor->is_doubted)
+        clock = MIN(clock, monitor->doubted_from);
+    monitor->is_doubted = false;
     if (isnan(monitor->value) && !monitor->count)
         return; /* a first value may yet reach back, to the start of its window */
     accumulate(monitor, MAX(clock, monitor->since));
@@ -44,6 +54,9 @@ NEVER_INLINE void set_value_slowly(const struct stream *stream, struct monitor *
                                    uint64_t since)
 {
     uint64_t clock = MAX(stream_clock_at(stream, since), monitor->since);
+    if (monitor->is_doubted && clock > monitor->doubted_from)
+        monitor_lose_value(monitor, clock);
+    monitor->is_doubted = false;
     if (!stream->cutting) {
         monitor->count++;
         monitor->not_finite += isfinite(value) ? 0U : 1U;
@@ -62,7 +75,8 @@ void monitor_on_value(void *self, const simtrack_node *node, simtrack_data *data
     struct stream *stream = self;
     struct monitor *monitor = data->pointer;
     uint64_t clock = stream_clock(stream, tick);
-    if (UNLIKELY(since != tick || stream->cutting || !stream->is_recording || !isfinite(value))) {
+    if (UNLIKELY(since != tick || stream->cutting || !stream->is_recording || !isfinite(value) ||
+                 monitor->is_doubted)) {
         set_value_slowly(stream, monitor, value, since);
         return;
     }

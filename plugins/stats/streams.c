@@ -88,8 +88,14 @@ void stats_stream_node(void *self, const simtrack_node *node, simtrack_data *dat
     data->pointer = record_owner(record);
     record->declared_in = stream->stretch_count;
     record_set_active(record, is_traced, clock);
-    if (node->kind == SIMTRACK_NODE_ENTITY && stream->cutting == CUTTING && !stream->is_stopping)
+    bool is_restated = stream->cutting == CUTTING && !stream->is_stopping;
+    if (node->kind == SIMTRACK_NODE_MONITOR && is_restated)
+        monitor_doubt(data->pointer, clock);
+    if (node->kind == SIMTRACK_NODE_ENTITY && is_restated)
         entity_forget_residents(data->pointer);
+    /* If it has a capacity, that comes next. One that was destroyed and made again has none. */
+    if (node->kind == SIMTRACK_NODE_ENTITY && is_traced)
+        entity_on_capacity(stream, node, data, tick, UINT64_MAX, false);
 }
 
 static void start_stretch(struct stream *stream, uint64_t tick)

@@ -134,6 +134,32 @@ static void a_model_reads_its_figures_while_it_runs(UNUSED void **state)
     assert_near(row->figures.mean_occupancy, (64 * 10 + 96 * 20 + 32 * 50) / 80.0, 0);
 }
 
+static void a_node_made_again_starts_afresh(UNUSED void **state)
+{
+    simtrack_tracker *tracker = open_tracker(TO_JSON);
+    simtrack_entity *fifo = entity_in(tracker, "fifo");
+    simtrack_capacity(fifo, 1, "bytes");
+    simtrack_value(simtrack_monitor_new(fifo, "heat", "K"), 100);
+    simtrack_set_time(tracker, 10);
+    simtrack_pause(tracker);
+    simtrack_entity_destroy(fifo);
+    fifo = entity_in(tracker, "fifo");
+    simtrack_monitor *heat = simtrack_monitor_new(fifo, "heat", "K");
+    simtrack_set_time(tracker, 20);
+    simtrack_resume(tracker);
+    simtrack_enter_amount(fifo, 3);
+    simtrack_set_time(tracker, 50);
+    simtrack_value(heat, 200);
+    simtrack_set_time(tracker, 60);
+
+    simtrack_entity_stats entity = stats_of(fifo);
+    assert_true(entity.entered == 3 && !entity.bytes_entered && !entity.full_ticks);
+    simtrack_monitor_stats values;
+    assert_true(simtrack_stats_monitor(heat, &values, sizeof values));
+    assert_true(values.ticks == 20 && values.mean == 150);
+    close_tracker(tracker);
+}
+
 static void what_was_not_recorded_has_no_figures(UNUSED void **state)
 {
     simtrack_entity_stats stats;
@@ -356,6 +382,7 @@ int main(void)
         TEST(an_md1_queue_matches_theory),
         TEST(percentiles_are_within_one_percent_at_every_scale),
         TEST(a_model_reads_its_figures_while_it_runs),
+        TEST(a_node_made_again_starts_afresh),
         TEST(what_was_not_recorded_has_no_figures),
         TEST(unknown_occupancy_is_left_out_and_said),
         TEST(names_beyond_the_limit_are_pooled_visibly),
