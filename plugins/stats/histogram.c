@@ -3,7 +3,7 @@
 #include <math.h>
 
 /* A row is the buckets whose digits fill a word. */
-enum { ROW = 16, GROWTH = 4 * ROW, DRAWN_BINS = 32 };
+enum { ROW = 16, GROWTH = 8 * ROW, DRAWN_BINS = 32 };
 
 static struct plane *widen(struct plane *old, unsigned bucket)
 {

@@ -1,7 +1,7 @@
 /* The activities, spans and instants of each lane, by name. */
 #include "stats/collect.h"
 
-enum { BACKLOG_SIZE = 256, BACKLOGS_PER_SLAB = 64, BUSY_AFTER = 32, IS_FIRST_SLOT = 1 };
+enum { BACKLOG_SIZE = 256, BACKLOGS_PER_SLAB = 64, BUSY_AFTER = 8, IS_FIRST_SLOT = 1 };
 
 struct record *lane_new(void)
 {
@@ -72,13 +72,17 @@ NEVER_INLINE void begin_slowly(struct stream *stream, struct lane *lane, uint64_
     if (slice->slot >= lane->slot_count)
         add_slots(lane, slice->slot);
     struct tally *tally = tally_find(&lane->names, slice->name, stream->name_limit);
-    lane->openings[slice->slot] = (struct opening){tally, stream_clock(stream, tick), !stream->cutting};
+    uint64_t clock = stream_clock(stream, tick);
     uint32_t id = tally->label_id;
-    if (slice->slot || !id || id >= QUICK_NAMES || ++lane->slow_begins < BUSY_AFTER)
+    if (slice->slot || stream->cutting || !id || id >= QUICK_NAMES || ++lane->slow_begins < BUSY_AFTER) {
+        lane->openings[slice->slot] = (struct opening){tally, clock, !stream->cutting};
         return;
+    }
     if (!lane->backlog)
         lane->backlog = backlog_new(stream);
     lane->quick_names[id / 64] |= UINT64_C(1) << id % 64;
+    lane->quick_name = id;
+    lane->quick_since = clock;
     slot_data->word = IS_FIRST_SLOT;
 }
 

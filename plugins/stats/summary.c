@@ -70,12 +70,11 @@ void *list_item(const GArray *list, const struct schema *schema, guint index)
 
 long double field_number(const void *base, const struct field *field)
 {
-    if ((field->flags & FIELD_IF_COUNTED) && !*(const uint64_t *)base)
+    if (field_is_null(base, field))
         return NAN;
     if (field->type == FIELD_FLAG)
         return FIELD_IN(base, field, bool);
     if (field->type == FIELD_REAL)
-        return isfinite(FIELD_IN(base, field, double)) ? FIELD_IN(base, field, double) : (double)NAN;
-    uint64_t count = FIELD_IN(base, field, uint64_t);
-    return field->type == FIELD_AMOUNT && count == NO_AMOUNT ? (long double)NAN : (long double)count;
+        return FIELD_IN(base, field, double);
+    return FIELD_IN(base, field, uint64_t);
 }

@@ -4,6 +4,7 @@
 #define STATS_SUMMARY_H
 
 #include <glib.h>
+#include <math.h>
 #include <simtrack/stats.h>
 
 #define SUMMARY_VERSION 1
@@ -159,7 +160,18 @@ struct schema {
 extern const struct schema summary_schema;
 
 #define FIELD_IN(base, field, type) (*(type *)(void *)((char *)(base) + (field)->offset))
-/* Of a flag, count, amount or real; NaN for null. */
+
+/* These two are for a flag, count, amount or real. */
+static inline bool field_is_null(const void *base, const struct field *field)
+{
+    if ((field->flags & FIELD_IF_COUNTED) && !*(const uint64_t *)base)
+        return true;
+    if (field->type == FIELD_REAL)
+        return !isfinite(FIELD_IN(base, field, double));
+    return field->type == FIELD_AMOUNT && FIELD_IN(base, field, uint64_t) == NO_AMOUNT;
+}
+
+/* NaN for null. */
 long double field_number(const void *base, const struct field *field);
 void *list_item(const GArray *list, const struct schema *schema, guint index);
 

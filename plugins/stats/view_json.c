@@ -10,17 +10,21 @@ struct json {
     bool for_page;
 };
 
-/* GLib's own append is a call that costs more than a short copy. */
-static inline void append(const struct json *json, const char *start, const char *end)
+/* Keys and numbers are written in place: between these two there is room for one. */
+static inline char *start_word(const struct json *json)
 {
+    enum { ROOM = 2 * SPELL_SLACK };
     GString *text = json->text;
-    size_t size = (size_t)(end - start);
-    if (text->len + size >= text->allocated_len) {
-        g_string_append_len(text, start, end - start);
-        return;
-    }
-    *spell_bytes(text->str + text->len, start, size) = '\0';
-    text->len += size;
+    size_t length = text->len;
+    if (length + ROOM >= text->allocated_len)
+        g_string_truncate(g_string_set_size(text, length + ROOM), length);
+    return text->str + length;
+}
+
+static inline void end_word(const struct json *json, char *end)
+{
+    *end = '\0';
+    json->text->len = (size_t)(end - json->text->str);
 }
 
 static void put_text(const struct json *json, const char *text)
@@ -37,30 +41,24 @@ static void put_text(const struct json *json, const char *text)
     g_string_append_c(json->text, '"');
 }
 
-static void put_count(const struct json *json, uint64_t count)
-{
-    char digits[2 * SPELL_SLACK];
-    append(json, digits, spell_number(digits, count));
-}
-
 /* With enough digits to read back as the same number. A page needs only those that it shows. */
 static void put_real(const struct json *json, double real)
 {
-    char digits[2 * SPELL_SLACK];
+    char *at = start_word(json);
     if (json->for_page && fabs(real) < 1e4 && real != floor(real))
-        g_string_append(json->text, g_ascii_formatd(digits, sizeof digits, "%.5g", real));
+        end_word(json, at + strlen(g_ascii_formatd(at, SPELL_SLACK, "%.5g", real)));
     else
-        append(json, digits, spell_double(digits, real));
+        end_word(json, spell_double(at, real));
 }
 
 /* Our keys need no escapes. */
 static void put_key(const struct json *json, const char *key, bool is_first, bool is_top)
 {
-    char text[SPELL_SLACK], *end = text;
+    char *at = start_word(json);
     if (!is_first)
-        end = is_top ? spell(end, ",\n") : spell(end, ",");
-    end = spell(spell(spell(end, "\""), key), "\":");
-    append(json, text, is_top ? spell(end, " ") : end);
+        at = is_top ? spell(at, ",\n") : spell(at, ",");
+    at = spell(stpcpy(spell(at, "\""), key), "\":");
+    end_word(json, is_top ? spell(at, " ") : at);
 }
 
 static void put_struct(const struct json *json, const void *base, const struct schema *schema);
@@ -89,12 +87,12 @@ static void put_field(const struct json *json, const void *base, const struct fi
         put_list(json, FIELD_IN(base, field, GArray *), field->inner, is_top);
     else if (field->type == FIELD_FLAG)
         g_string_append(json->text, FIELD_IN(base, field, bool) ? "true" : "false");
-    else if (isnan(field_number(base, field)))
+    else if (field_is_null(base, field))
         g_string_append(json->text, "null");
     else if (field->type == FIELD_REAL)
         put_real(json, FIELD_IN(base, field, double));
     else
-        put_count(json, FIELD_IN(base, field, uint64_t));
+        end_word(json, spell_number(start_word(json), FIELD_IN(base, field, uint64_t)));
 }
 
 /* A page reads a missing count as 0, and any other missing key as null or empty. */
