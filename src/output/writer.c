@@ -16,6 +16,8 @@
 struct buffer {
     uint8_t *bytes;
     uint64_t final_state, tag;
+    uint32_t checksum;
+    bool has_checksum;
 };
 
 struct stream_queue {
@@ -67,11 +69,15 @@ void writer_note_progress(struct writer *writer)
     writer->progress++;
 }
 
-static void consume_up_to(struct stream_queue *queue, uint64_t state)
+static void consume_up_to(struct stream_queue *queue, uint64_t state, bool is_final)
 {
     const struct buffer *buffer = &queue->buffers[queue->turn % BUFFER_COUNT];
-    struct chunk chunk = {buffer->bytes + queue->size, (uint32_t)state - queue->size,
-                          stream_state_events(state) - queue->events, buffer->tag, queue->owner};
+    struct chunk chunk = {buffer->bytes + queue->size,
+                          (uint32_t)state - queue->size,
+                          stream_state_events(state) - queue->events,
+                          buffer->tag,
+                          queue->owner,
+                          is_final && !queue->size && buffer->has_checksum ? &buffer->checksum : NULL};
     if (!chunk.size)
         return;
     queue->writer->consumer.chunk(queue->writer->consumer.self, &chunk);
@@ -85,13 +91,13 @@ static void drain(struct writer *writer, bool unfinished_too)
     for (struct stream_queue *queue = writer->queues; queue; queue = queue->next) {
         uint64_t state = atomic_load_explicit(&queue->stream->state, memory_order_acquire);
         while (queue->turn != turn_of(state)) {
-            consume_up_to(queue, queue->buffers[queue->turn % BUFFER_COUNT].final_state);
+            consume_up_to(queue, queue->buffers[queue->turn % BUFFER_COUNT].final_state, true);
             queue->turn = (queue->turn + 1) & TURN_MASK;
             queue->size = queue->events = 0;
             sem_post(&queue->free_buffers);
         }
         if (unfinished_too)
-            consume_up_to(queue, state);
+            consume_up_to(queue, state, false);
     }
 }
 
@@ -166,6 +172,13 @@ void writer_add_stream(struct writer *writer, struct stream *stream, void (*full
     pthread_mutex_unlock(&writer->lock);
 }
 
+void stream_give_checksum(struct stream *stream, uint32_t checksum)
+{
+    struct buffer *buffer = &stream->queue->buffers[turn_of(stream_state(stream)) % BUFFER_COUNT];
+    buffer->checksum = checksum;
+    buffer->has_checksum = true;
+}
+
 void stream_submit(struct stream *stream, uint64_t tag)
 {
     struct stream_queue *queue = stream->queue;
@@ -176,6 +189,7 @@ void stream_submit(struct stream *stream, uint64_t tag)
     uint32_t turn = (turn_of(state) + 1) & TURN_MASK;
     struct buffer *next = &queue->buffers[turn % BUFFER_COUNT];
     next->tag = tag;
+    next->has_checksum = false;
     stream->base = next->bytes;
     atomic_store_explicit(&stream->state, (uint64_t)turn << STREAM_TURN_SHIFT, memory_order_release);
     sem_post(&queue->writer->wake);

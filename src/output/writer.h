@@ -27,7 +27,8 @@ struct chunk {
     const uint8_t *bytes;
     uint32_t size, events;
     uint64_t tag;
-    void *owner; /* from writer_add_stream */
+    void *owner;              /* from writer_add_stream */
+    const uint32_t *checksum; /* or NULL */
 };
 
 /* Runs on the writer's thread. */
@@ -101,6 +102,8 @@ void writer_add_stream(struct writer *writer, struct stream *stream, void (*full
                        void *owner, uint64_t tag);
 /* Queues the buffer and goes on in the next, whose chunks carry `tag`. Waits only if none is free. */
 void stream_submit(struct stream *stream, uint64_t tag);
+/* Leaves a checksum of the whole buffer for the consumer. Call it just before stream_submit. */
+void stream_give_checksum(struct stream *stream, uint32_t checksum);
 /* Waits until the consumer has had every commit of every stream and then `task`, if any, has run on the
  * writer's thread. */
 void writer_sync(struct writer *writer, void (*task)(void *self, void *argument), void *argument);

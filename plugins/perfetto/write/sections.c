@@ -72,6 +72,10 @@ static void submit(struct encoder *encoder, uint64_t next_tag)
     encoder->file->planned_bytes += (uint32_t)state;
     encoder_count_events(encoder, stream_state_events(state));
     encoder->tag = next_tag;
+    /* Partitions share the writer's thread and often leave it no core, so each sums its own bytes. */
+    const struct settings *settings = &encoder->recorder->settings;
+    if (encoder->partition->index && !settings->compress && !settings->ring)
+        stream_give_checksum(&encoder->stream, checksum_of(encoder->stream.base, (uint32_t)state));
     stream_submit(&encoder->stream, next_tag);
 }
 

@@ -92,9 +92,10 @@ void trace_file_count(struct trace_file *file, const struct chunk_header *header
     file->events += header->events;
 }
 
-static bool put_whole(struct trace_file *file, struct chunk_header header, const uint8_t *bytes)
+static bool put_whole(struct trace_file *file, struct chunk_header header, const uint8_t *bytes,
+                      const uint32_t *checksum)
 {
-    header.checksum = checksum_of(bytes, header.size);
+    header.checksum = checksum ? *checksum : checksum_of(bytes, header.size);
     if (!trace_file_put(file, &header, bytes))
         return false;
     trace_file_count(file, &header);
@@ -105,7 +106,7 @@ static void put_control(struct trace_file *file, const Pftrace__TracePacket *pac
 {
     uint8_t *bytes = file->context->scratch;
     uint32_t size = (uint32_t)(put_packet(bytes, packet) - bytes);
-    put_whole(file, (struct chunk_header){.stream = CONTROL_STREAM, .size = size}, bytes);
+    put_whole(file, (struct chunk_header){.stream = CONTROL_STREAM, .size = size}, bytes, NULL);
 }
 
 static void put_manifest(struct trace_file *file)
@@ -177,7 +178,8 @@ void trace_file_append(struct trace_file *file, uint32_t stream, const struct ch
                                       .form = smaller ? CHUNK_COMPRESSED : CHUNK_PLAIN,
                                       .size = smaller ? smaller : chunk->size,
                                       .events = chunk->events};
-        if (put_whole(file, header, smaller ? context->scratch : chunk->bytes))
+        if (put_whole(file, header, smaller ? context->scratch : chunk->bytes,
+                      smaller ? NULL : chunk->checksum))
             return;
     }
     context->dropped_events += chunk->events;
