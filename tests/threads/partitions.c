@@ -24,10 +24,15 @@ static void run_threads(void *(*work)(void *), void *arguments, size_t size)
 
 /* ---- Each thread on its own */
 
+static pthread_barrier_t rings_are_full;
+
 static void *tick(void *argument)
 {
     struct ticker *ticker = argument;
     simtrack_tracker *partition = simtrack_entity_tracker(ticker->entity);
+    ticker_run_until(ticker, TICKS / 4);
+    /* So that a dump's size does not depend on how far ahead its thread is. */
+    pthread_barrier_wait(&rings_are_full);
     ticker_run_until(ticker, TICKS / 2);
     simtrack_flush(partition, NULL);
     simtrack_dump(partition, NULL);
@@ -49,7 +54,9 @@ static simtrack_tracker *run_tickers(const char *options)
         if (i)
             simtrack_partition_new(tickers[i].entity);
     }
+    assert_int_equal(pthread_barrier_init(&rings_are_full, NULL, THREADS), 0);
     run_threads(tick, tickers, sizeof *tickers);
+    pthread_barrier_destroy(&rings_are_full);
     return tracker;
 }
 
