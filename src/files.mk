@@ -18,8 +18,8 @@ libinternal_la_SOURCES += src/output/console.c src/output/console.h src/output/d
 	src/output/writer.c src/output/writer.h
 simtrack_SOURCES += src/command/command.h src/command/common.c src/command/main.c
 libinternal_la_SOURCES += src/replay/player.c src/replay/player.h src/replay/player_cuts.c \
-	src/replay/player_objects.c src/replay/reader.c src/replay/recording.c src/replay/replay.c \
-	src/replay/replay.h src/replay/schedule.c src/replay/schedule.h src/replay/source.h
+	src/replay/player_objects.c src/replay/player_plans.c src/replay/reader.c src/replay/recording.c \
+	src/replay/replay.c src/replay/replay.h src/replay/schedule.c src/replay/schedule.h src/replay/source.h
 simtrack_SOURCES += src/command/convert.c src/command/merge.c src/command/playback.c src/command/progress.c \
 	src/command/staging.c src/command/staging.h src/command/verify.c
 simtrack_SOURCES += src/command/diff.c src/command/diff.h src/command/diff_events.c src/command/diff_figures.c \

@@ -9,6 +9,8 @@
 
 /* Each is in the order of its enum, or of the SIMTRACK_CAVEAT_ bits, and ends with NULL. */
 extern const char *const text_caveat_names[], *const text_cut_steps[], *const text_cut_reasons[];
+/* An enter, an exit, and then an end with each outcome. */
+extern const char *const text_plan_verbs[];
 /* Names that, unquoted before a '=', are part of the format and no argument. */
 extern const char *const text_field_names[];
 

@@ -26,16 +26,25 @@ static int by_schedule(gconstpointer a, gconstpointer b)
     return (first->order > second->order) - (first->order < second->order);
 }
 
-/* Those of one lane, or of all if it is NULL. */
-static void restate_spans(struct sink *sink, const struct node *lane, bool again)
+/* The spans and plans of one node, or of all if it is NULL. */
+static void restate_what_is_ahead(struct sink *sink, const struct node *only, bool again)
 {
-    g_autoptr(GArray) timers = g_array_copy(sink->partition->timers);
+    const GArray *all = sink->partition->timers;
+    g_autoptr(GArray) timers = g_array_new(false, false, sizeof(struct timer));
+    for (guint i = 0; i < all->len; i++)
+        if (!only || g_array_index(all, struct timer, i).node == only)
+            g_array_append_val(timers, g_array_index(all, struct timer, i));
     g_array_sort(timers, by_schedule);
     for (guint i = 0; i < timers->len; i++) {
         const struct timer *timer = &g_array_index(timers, struct timer, i);
-        if (timer->kind == TIMER_SPAN && (!lane || timer->node == lane))
+        if (timer->kind == TIMER_SPAN)
             span_restate(timer->span, sink, again);
+        else
+            plan_restate(timer, sink, only);
     }
+    const struct replayed_plans *replayed = &sink->partition->run->replayed_plans;
+    if (replayed->restate && sink->ops->plan)
+        replayed->restate(replayed->self, sink, only);
 }
 
 static void mark(struct sink *sink, simtrack_cut cut, simtrack_cut_step step)
@@ -81,7 +90,7 @@ static void start(struct sink *sink, simtrack_cut cut)
         sink_restate_connections(sink, nodes->pdata[i]);
         restate_node(nodes->pdata[i], sink, RESTATE_STARTS);
     }
-    restate_spans(sink, NULL, cut.reason == SIMTRACK_CUT_REQUEST);
+    restate_what_is_ahead(sink, NULL, cut.reason == SIMTRACK_CUT_REQUEST);
     mark(sink, cut, SIMTRACK_CUT_STARTED);
     sink_unlock(sink);
 }
@@ -139,6 +148,13 @@ void cuts_apply_requests(simtrack_tracker *partition)
     partition_refresh(partition);
 }
 
+static bool may_have_timers(const struct node *node)
+{
+    if (node->info.kind == SIMTRACK_NODE_LANE)
+        return node->lane.span_slots;
+    return node->info.kind == SIMTRACK_NODE_ENTITY && node->entity.has_planned;
+}
+
 void cut_node(struct node *node, struct sink *sink, simtrack_level level)
 {
     bool starting = level == SIMTRACK_LEVEL_TRACE;
@@ -153,8 +169,8 @@ void cut_node(struct node *node, struct sink *sink, simtrack_level level)
     sink_declare_anew(sink, node);
     sink_restate_connections(sink, node);
     restate_node(node, sink, RESTATE_STARTS);
-    if (starting && node->info.kind == SIMTRACK_NODE_LANE && node->lane.span_slots)
-        restate_spans(sink, node, false);
+    if (starting && may_have_timers(node))
+        restate_what_is_ahead(sink, node, false);
     mark(sink, cut, starting ? SIMTRACK_CUT_STARTED : SIMTRACK_CUT_STOPPED);
     sink_unlock(sink);
 }

@@ -127,4 +127,18 @@ void time_advance(simtrack_tracker *partition, uint64_t tick);
 bool tick_is_valid(const simtrack_tracker *partition, const struct node *node, const char *what,
                    uint64_t tick, uint64_t earliest);
 
+/* plans.c. For the first two the object, if there is one, is locked. */
+void plan_add(struct node *entity, struct object *object, enum timer_kind kind, uint64_t due);
+/* Tells those of `sinks` that will get the event, and fills in the plan's object for each. */
+void plan_tell(struct node *entity, struct object *object, simtrack_plan plan, uint64_t sinks);
+/* For a cut of one node, or of all if `only` is NULL. A timer that is no plan is passed over. */
+void plan_restate(const struct timer *timer, struct sink *sink, const struct node *only);
+
+/* An object ends whatever the level of the entity that ends it, so a filter's cut leaves that plan alone. */
+static inline bool plan_is_restated(const struct node *entity, simtrack_plan_kind kind,
+                                    const struct node *only)
+{
+    return !only || (entity == only && kind != SIMTRACK_PLAN_END);
+}
+
 #endif

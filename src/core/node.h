@@ -39,6 +39,7 @@ struct entity_state {
     struct berth *berths;
     uint32_t berth_count, free_berth; /* equal if none is free */
     bool in_bytes, has_capacity, is_unknown;
+    bool has_planned; /* ever; if not, its cuts need not search the timers */
     struct node *bandwidth;
     uint64_t capacity;
     GPtrArray *aliases, *connections;

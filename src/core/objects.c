@@ -227,12 +227,6 @@ simtrack_object(simtrack_object_import)(simtrack_entity *entity, const char *kin
             .bytes = bytes, .created = node->partition->now, .token = token, .sequence = (uint32_t)token});
 }
 
-/* The sinks that will hear more of an object that they have heard of at all. */
-static uint64_t followers(const simtrack_tracker *partition, const struct object *object)
-{
-    return object->ever_known_to & partition->recording;
-}
-
 static bool set_arg(struct object *object, const simtrack_arg *arg)
 {
     simtrack_object_info *info = &object->info;
@@ -264,12 +258,12 @@ void(simtrack_object_arg)(simtrack_entity *entity, simtrack_object object, simtr
         return;
     simtrack_tracker *partition = node->partition;
     struct sink *sink;
-    FOR_EACH_SINK (sink, partition, followers(partition, found)) {
+    FOR_EACH_SINK (sink, partition, object_followers(partition, found)) {
         sink_introduce(sink, found);
         sink_declare(sink, node);
     }
     if (set_arg(found, &arg))
-        FOR_EACH_SINK (sink, partition, followers(partition, found))
+        FOR_EACH_SINK (sink, partition, object_followers(partition, found))
             SINK_CALL(sink, object_arg, &found->info, SINK_WORD(sink, found), partition->now, &node->info,
                       &arg);
     else
@@ -287,7 +281,7 @@ void object_end_now(struct node *entity, struct object *object)
     }
     object->life = OBJECT_ENDED;
     struct sink *sink;
-    FOR_EACH_SINK (sink, partition, followers(partition, object) | node_sinks(entity)) {
+    FOR_EACH_SINK (sink, partition, object_followers(partition, object) | node_sinks(entity)) {
         sink_introduce(sink, object);
         sink_declare(sink, entity);
         SINK_CALL(sink, object_end, &object->info, SINK_WORD(sink, object), partition->now, &entity->info,
@@ -307,10 +301,7 @@ void object_finish(struct node *entity, simtrack_object handle, simtrack_outcome
     object->export_token = token;
     if (UNLIKELY(object->scheduled_in == partition && object->scheduled_until > partition->now)) {
         object->life = OBJECT_ENDING;
-        timer_add(partition, (struct timer){.tick = object->scheduled_until,
-                                            .kind = TIMER_OBJECT_END,
-                                            .node = entity,
-                                            .object = object});
+        plan_add(entity, object, TIMER_OBJECT_END, object->scheduled_until);
     } else {
         object_end_now(entity, object);
     }

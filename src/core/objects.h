@@ -132,6 +132,12 @@ void object_release(simtrack_tracker *partition, struct object *object);
 /* Gives backends their last word on it. */
 void object_let_go(simtrack_tracker *partition, struct object *object);
 
+/* The sinks that will hear more of an object that they have heard of at all. */
+static inline uint64_t object_followers(const simtrack_tracker *partition, const struct object *object)
+{
+    return object->ever_known_to & partition->recording;
+}
+
 void sink_introduce_anew(struct sink *sink, struct object *object);
 
 /* Makes sure that the sink has been told of the object since its last cut. */

@@ -76,6 +76,12 @@ struct simtrack_tracker {
     uint64_t object_count, group_count; /* ever */
 };
 
+/* In a replay it is the player that knows what is scheduled, so a cut asks it. */
+struct replayed_plans {
+    void *self;
+    void (*restate)(void *self, struct sink *sink, const struct node *entity);
+};
+
 /* What partitions share. */
 struct run {
     struct config *config;
@@ -93,6 +99,7 @@ struct run {
 
     atomic_uint_least64_t mistakes;
     uint64_t earlier_mistakes; /* those of the run that is being replayed */
+    struct replayed_plans replayed_plans;
     atomic_uint caveats;
     atomic_bool has_partitions, is_closing;
     bool is_forked_copy;

@@ -7,6 +7,8 @@ static void strand_free(gpointer data)
     struct strand *strand = data;
     if (strand && strand->late_values)
         g_array_unref(strand->late_values);
+    if (strand && strand->plans)
+        g_sequence_free(strand->plans);
     g_free(strand);
 }
 
@@ -299,12 +301,16 @@ NEVER_INLINE void play_any(struct strand *strand, const struct event *event)
     }
     if (event->tick != strand->partition->now && !move_time(strand, event->tick))
         return;
+    if (strand->plans)
+        plans_cross_off(strand, event);
     if (UNLIKELY(strand->player->stage->stopped_strands) && !strand->is_stopped)
         strand->player->unseen_events += strand->mode == STRAND_PLAYING && event_is_call(event);
     if (event->kind == EVENT_NODE)
         play_declaration(strand, event);
     else if (event->kind == EVENT_OBJECT)
         play_object(strand, event);
+    else if (event->kind == EVENT_PLAN)
+        play_plan(strand, event);
     else if (UNLIKELY(strand->filtered) && (event->kind == EVENT_BLOCK || event->kind == EVENT_UNBLOCK))
         play_block_in_filter_cut(strand, event);
     else if (is_skipped(strand, event))
@@ -328,5 +334,7 @@ void strand_play(struct strand *strand, const struct event *event)
         return;
     }
     partition->now = event->tick;
+    if (UNLIKELY(strand->plans))
+        plans_cross_off(strand, event);
     play_change(strand, node->live, event);
 }

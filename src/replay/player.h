@@ -27,6 +27,7 @@ struct player {
     GHashTable *id_ranges;      /* by the high bits of its ids */
     struct ended_object *ended; /* a ring of those that ended last, if it has partitions */
     uint64_t ended_count, unseen_events;
+    uint64_t late_events; /* scheduled for after the run's end */
 };
 
 enum strand_mode {
@@ -46,6 +47,9 @@ struct strand {
     struct replay_node *filtered; /* whose cut is being played */
     bool loses_block;             /* that cut has ended the node's block, and not restated it */
     GArray *late_values;          /* restated, and held until the cut is over */
+    GSequence *plans;             /* still to happen, in order. NULL until there is one */
+    uint64_t plan_count;          /* ever */
+    bool is_past_its_end;         /* its events now come from those plans */
 };
 
 /* player.c */
@@ -85,5 +89,16 @@ void play_object_args(struct strand *strand, struct node *entity, const struct e
 void play_object_end(struct strand *strand, struct node *entity, const struct event *event);
 void play_stay(struct strand *strand, struct node *entity, const struct event *event);
 void player_free_ended(struct player *player);
+
+/* player_plans.c */
+#define NOTHING_DUE UINT64_MAX
+void play_plan(struct strand *strand, const struct event *event);
+/* These two are for a strand that has `plans`. */
+void plans_cross_off(struct strand *strand, const struct event *event);
+void plans_forget_at_cut(struct strand *strand, const struct event *cut);
+/* Once its source has ended: the tick of the next event that the run was too short for. It may be NULL. */
+uint64_t plans_next_due(struct strand *strand);
+void plans_take_next(struct strand *strand, struct event *event);
+void stage_stop_keeping_plans(struct stage *stage);
 
 #endif

@@ -187,6 +187,8 @@ void play_cut(struct strand *strand, const struct event *event)
         make_partition(child, event->node);
         child->continues = true;
     }
+    if (strand->plans && (step == SIMTRACK_CUT_STOPPING || step == SIMTRACK_CUT_STARTING))
+        plans_forget_at_cut(strand, event);
     if (step == SIMTRACK_CUT_STOPPED || step == SIMTRACK_CUT_STARTED) {
         strand->mode = STRAND_PLAYING;
         play_late_values(strand);

@@ -149,6 +149,12 @@ static void sum_up(struct player *player, GError **error)
     run->caveats |= recording->caveats;
     run->earlier_mistakes += recording->mistakes;
     recording_warn_of_ending(recording);
+    if (player->late_events)
+        recording_warn(
+            recording,
+            "%s: %" PRIu64 " scheduled %s after the run's end; Perfetto shows %s only in a converted copy",
+            recording->name, player->late_events, player->late_events == 1 ? "event falls" : "events fall",
+            player->late_events == 1 ? "it" : "them");
     if (player->unseen_events)
         recording_warn(recording,
                        "%s: %" PRIu64 " events are left out, from time that another input did not record",
@@ -166,6 +172,7 @@ bool replay_finish(struct replay *replay, GError **error)
                        "%u exported objects were never imported; is a file missing?",
                        g_hash_table_size(stage->exported));
     g_hash_table_foreach(stage->exported, end_exported, stage->tracker->root);
+    stage_stop_keeping_plans(stage);
     for (size_t i = 0; i < replay->player_count; i++) {
         sum_up(&replay->players[i], &problem);
         player_clear(&replay->players[i]);

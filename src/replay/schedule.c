@@ -15,7 +15,7 @@ static bool scale_time(const struct player *player, uint64_t *tick)
 
 static bool scale_times(const struct player *player, struct event *event)
 {
-    const unsigned reach_past_tick = 1U << EVENT_SPAN | 1U << EVENT_OBJECT;
+    const unsigned reach_past_tick = 1U << EVENT_SPAN | 1U << EVENT_OBJECT | 1U << EVENT_PLAN;
     if (LIKELY(player->scale == 1 && event->tick <= player->stage->tracker->run->max_tick &&
                !(reach_past_tick >> event->kind & 1)))
         return true;
@@ -24,6 +24,8 @@ static bool scale_times(const struct player *player, struct event *event)
     switch (event->kind) {
     case EVENT_SPAN:
         return scale_time(player, &event->begin) && scale_time(player, &event->end);
+    case EVENT_PLAN:
+        return scale_time(player, &event->end);
     case EVENT_OBJECT:
         return scale_time(player, &event->begin) &&
                (!event->origin.restated || scale_time(player, &event->origin.tick));
@@ -32,11 +34,29 @@ static bool scale_times(const struct player *player, struct event *event)
     }
 }
 
+/* A run that is cut short leaves plans unplayed, which a close would have played. */
+NEVER_INLINE bool take_plan(struct feed *feed)
+{
+    const struct player *player = feed->player;
+    bool has_every_strand = player->recording->sources->len == 1;
+    feed->has_run_dry = true;
+    for (guint i = 0; has_every_strand && i < player->strands->len; i++)
+        if (plans_next_due(player->strands->pdata[i]) < plans_next_due(feed->strand))
+            feed->strand = player->strands->pdata[i];
+    if (plans_next_due(feed->strand) == NOTHING_DUE)
+        return false;
+    plans_take_next(feed->strand, &feed->head);
+    return true;
+}
+
 void feed_advance(struct feed *feed)
 {
     struct event *head = &feed->head;
-    feed->is_done = !feed->source->next(feed->source, head) || !scale_times(feed->player, head);
-    if (UNLIKELY(!feed->strand || feed->partition != feed->source->partition)) {
+    if (UNLIKELY(feed->has_run_dry || !feed->source->next(feed->source, head)))
+        feed->is_done = !take_plan(feed);
+    else
+        feed->is_done = !scale_times(feed->player, head);
+    if (UNLIKELY(!feed->strand || (feed->partition != feed->source->partition && !feed->has_run_dry))) {
         feed->partition = feed->source->partition;
         feed->strand = player_strand(feed->player, feed->partition);
     }

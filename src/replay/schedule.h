@@ -11,6 +11,7 @@ struct feed {
     struct strand *strand;
     uint32_t partition; /* the strand's number */
     struct event head;  /* with its times in the replay's unit */
+    bool has_run_dry;   /* its source has ended */
     bool is_done;
 };
 

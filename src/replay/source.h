@@ -33,6 +33,7 @@ enum event_kind {
                          sequence, token, origin, annotations.args */
     EVENT_OBJECT_ARG, /* node, object, annotations.args */
     EVENT_OBJECT_END, /* node, object, outcome, token */
+    EVENT_PLAN,       /* node, plan, end: when it is due, object or 0, outcome, token */
     EVENT_CUT,        /* cut_step, cut_reason; for FILTER and PARTITION node; for PARTITION partition */
     EVENT_PARTITION,  /* node: its root, partition, origin.partition: its parent */
 };
@@ -63,6 +64,7 @@ struct event {
     bool flag;
     simtrack_level level;
     simtrack_outcome outcome;
+    simtrack_plan_kind plan;
     simtrack_origin origin;
     simtrack_annotations annotations; /* object_sequence is not needed */
     /* A cell of the reader's, the same for a begin and its end. The player fills it, and zeroes it at the

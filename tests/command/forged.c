@@ -246,7 +246,7 @@ static void a_node_past_the_limit_is_refused(UNUSED void **state)
     recording_free(recording);
 }
 
-static void the_samples_of_version_1_use_every_record_and_replay(UNUSED void **state)
+static void the_samples_of_version_1_use_every_record_but_plans_and_replay(UNUSED void **state)
 {
     const char *plain = source_path("tests/data/trace-version-1.pftrace");
     const char *compressed = source_path("tests/data/trace-version-1-compressed.pftrace");
@@ -282,7 +282,7 @@ int main(void)
         TEST(a_chunk_past_the_limit_is_refused),
         TEST(a_chunk_that_inflates_past_the_limit_is_refused),
         TEST(a_node_past_the_limit_is_refused),
-        TEST(the_samples_of_version_1_use_every_record_and_replay),
+        TEST(the_samples_of_version_1_use_every_record_but_plans_and_replay),
     };
     return RUN_TESTS(tests);
 }

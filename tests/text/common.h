@@ -25,9 +25,10 @@ enum {
     RUN_ODD_NAMES = 2, /* quotes, controls, separators and invalid UTF-8 */
     RUN_DESTROYING = 4,
     RUN_PARTITIONED = 8,
+    RUN_LEFT_OPEN = 16,
 };
 
-/* Makes calls of every kind, with no mistake among them, and closes the tracker. */
+/* Makes calls of every kind, with no mistake among them, and closes the tracker unless told not to. */
 void random_run(simtrack_tracker *tracker, uint64_t seed, unsigned features);
 
 #endif

@@ -267,5 +267,6 @@ void random_run(simtrack_tracker *tracker, uint64_t seed, unsigned features)
         step(&model);
         simtrack_set_time(model.partition, simtrack_now(tracker));
     }
-    close_tracker(tracker);
+    if (!(features & RUN_LEFT_OPEN))
+        close_tracker(tracker);
 }

@@ -170,6 +170,20 @@ static bool read_object(struct cursor *cursor, struct event *event)
     return (event->text = cursor_name(cursor, record->text, number[RECORD_NAME_IID]));
 }
 
+static bool read_plan(struct cursor *cursor, struct event *event)
+{
+    uint64_t variant = cursor->packet.record.number[RECORD_VARIANT];
+    if (variant > (uint64_t)SIMTRACK_PLAN_END + SIMTRACK_OUTCOME_EXPORTED || event->amount > INT64_MAX ||
+        (variant >= SIMTRACK_PLAN_END && !event->object)) {
+        cursor_fault(cursor, "a plan makes no sense");
+        return false;
+    }
+    event->end = event->tick + event->amount;
+    event->plan = (simtrack_plan_kind)MIN(variant, SIMTRACK_PLAN_END);
+    event->outcome = (simtrack_outcome)(variant - event->plan);
+    return true;
+}
+
 /* The rest of an event whose `node` is an entity. */
 static bool read_entity_record(struct cursor *cursor, struct event *event)
 {
@@ -190,6 +204,8 @@ static bool read_entity_record(struct cursor *cursor, struct event *event)
         return (event->text = cursor_name(cursor, record->text, record->number[RECORD_NAME_IID]));
     case EVENT_OBJECT:
         return read_object(cursor, event);
+    case EVENT_PLAN:
+        return read_plan(cursor, event);
     case EVENT_OBJECT_END:
         event->outcome = (simtrack_outcome)MIN(record->number[RECORD_VARIANT], SIMTRACK_OUTCOME_EXPORTED);
         return true;
@@ -218,6 +234,7 @@ static const struct {
     [RECORD_KIND(OBJECT)] = {true, EVENT_OBJECT},
     [RECORD_KIND(OBJECT_ARG)] = {true, EVENT_OBJECT_ARG},
     [RECORD_KIND(OBJECT_END)] = {true, EVENT_OBJECT_END},
+    [RECORD_KIND(PLAN)] = {true, EVENT_PLAN},
 };
 
 enum yield read_lone_record(struct cursor *cursor, struct event *event)

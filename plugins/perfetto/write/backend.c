@@ -285,4 +285,5 @@ const simtrack_backend perfetto_backend = {
     .object = encode_object,
     .object_arg = encode_object_arg,
     .object_end = encode_object_end,
+    .plan = encode_plan,
 };

@@ -29,6 +29,7 @@ DECLARE_CALL(exit);
 DECLARE_CALL(object);
 DECLARE_CALL(object_arg);
 DECLARE_CALL(object_end);
+DECLARE_CALL(plan);
 
 bool is_among_sample(uint64_t share, uint64_t sequence);
 

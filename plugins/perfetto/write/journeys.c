@@ -260,3 +260,21 @@ void encode_object_end(void *stream, const simtrack_object_info *object, simtrac
     commit_short_record(encoder, start,
                         put_short_record(encoder, start, RECORD_KIND(OBJECT_END), tick, object, node));
 }
+
+/* A sampled trace has none: without the other objects' plans, those that it has would give a wrong occupancy.
+ */
+void encode_plan(void *stream, const simtrack_node *node, G_GNUC_UNUSED simtrack_data *data, uint64_t tick,
+                 const simtrack_plan *plan)
+{
+    struct encoder *encoder = stream;
+    if (encoder->object_share != 1)
+        return;
+    struct draft draft = draft_start(encoder);
+    draft_record(&draft, RECORD_KIND(PLAN), tick);
+    draft_number(&draft, RECORD_NODE, node->id);
+    draft_nonzero(&draft, RECORD_ID, plan->object ? plan->object->id : 0);
+    draft_nonzero(&draft, RECORD_AMOUNT, plan->due - tick);
+    draft_nonzero(&draft, RECORD_VARIANT, (uint64_t)plan->kind + plan->outcome);
+    draft_nonzero(&draft, RECORD_TOKEN, plan->token);
+    draft_commit(&draft, 0);
+}

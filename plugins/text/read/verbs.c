@@ -214,6 +214,26 @@ static bool read_move(struct verbs *verbs, struct event *event)
     return to_object(verbs, object, &event->object);
 }
 
+static bool read_plan(struct verbs *verbs, struct event *event)
+{
+    const char *text;
+    if (!words_need_number(&verbs->words, "the plan's tick", &event->end) ||
+        !words_need_text(&verbs->words, "what is planned", &text))
+        return false;
+    int verb = text_to_index(text, text_plan_verbs);
+    if (verb < 0)
+        return text_input_bad_line(
+            verbs->input, "'%.40s' cannot be planned; expected enter, exit, finish, drop or export", text);
+    if (event->end < event->tick)
+        return text_input_bad_line(verbs->input, "the plan is due before the line's time");
+    event->plan = (simtrack_plan_kind)MIN(verb, SIMTRACK_PLAN_END);
+    event->outcome = (simtrack_outcome)(verb - (int)event->plan);
+    if (event->plan == SIMTRACK_PLAN_END)
+        return read_object_end(verbs, event);
+    struct word object;
+    return !words_take(&verbs->words, &object) || to_object(verbs, object.text, &event->object);
+}
+
 static bool read_occupancy(struct verbs *verbs, struct event *event)
 {
     const char *text;
@@ -323,6 +343,7 @@ static const struct verb {
     {"finish", EVENT_OBJECT_END, SIMTRACK_NODE_ENTITY, read_object_end, .outcome = SIMTRACK_OUTCOME_DONE},
     {"block", EVENT_BLOCK, SIMTRACK_NODE_ENTITY, .read = read_block},
     {"unblock", EVENT_UNBLOCK, SIMTRACK_NODE_ENTITY, .read = read_nothing},
+    {"plan", EVENT_PLAN, SIMTRACK_NODE_ENTITY, .read = read_plan},
     {"span", EVENT_SPAN, SIMTRACK_NODE_LANE, .read = read_span},
     {"instant", EVENT_INSTANT, SIMTRACK_NODE_LANE, .read = read_instant},
     {"set", EVENT_OBJECT_ARG, SIMTRACK_NODE_ENTITY, .read = read_object_args},

@@ -40,6 +40,7 @@ FORWARD(object_arg, (AT_OBJECT, const simtrack_node *node, const simtrack_arg *a
         (object, data, tick, node, arg))
 FORWARD(object_end, (AT_OBJECT, const simtrack_node *node, simtrack_outcome outcome, uint64_t token),
         (object, data, tick, node, outcome, token))
+FORWARD(plan, (AT_NODE, const simtrack_plan *plan), (node, data, tick, plan))
 
 static const simtrack_backend_option options[] = {
     {"format", "FORMAT", "simtrack (the default), or gwr for gwr-spotter"},
@@ -85,4 +86,5 @@ const simtrack_backend text_backend = {
     .object = forward_object,
     .object_arg = forward_object_arg,
     .object_end = forward_object_end,
+    .plan = forward_plan,
 };

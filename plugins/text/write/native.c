@@ -324,6 +324,21 @@ static void write_object_end(void *stream, const simtrack_object_info *object, s
     commit_for_object(stream, out, data);
 }
 
+static void write_plan(void *stream, const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                       const simtrack_plan *plan)
+{
+    char *out = spell_field(line_start(stream, node, data, tick), " plan ", plan->due);
+    out = spell(spell(out, " "), text_plan_verbs[(unsigned)plan->kind + plan->outcome]);
+    if (!plan->object) {
+        text_commit(stream, out);
+        return;
+    }
+    out = spell_field(out, " #", plan->object->id);
+    if (plan->outcome == SIMTRACK_OUTCOME_EXPORTED)
+        out = spell_hex(spell(out, " token="), plan->token);
+    commit_for_object(stream, out, plan->object_data);
+}
+
 static const simtrack_backend events = {
     .stream_close = write_time,
     .cut = write_cut,
@@ -348,6 +363,7 @@ static const simtrack_backend events = {
     .object = write_object,
     .object_arg = write_object_arg,
     .object_end = write_object_end,
+    .plan = write_plan,
 };
 
 const struct text_format text_native_format = {"simtrack", &events};

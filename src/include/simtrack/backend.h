@@ -85,6 +85,22 @@ typedef struct simtrack_stay_info {
     uint32_t arg_changes; /* the object's, when it entered */
 } simtrack_stay_info;
 
+typedef enum simtrack_plan_kind {
+    SIMTRACK_PLAN_ENTER,
+    SIMTRACK_PLAN_EXIT,
+    SIMTRACK_PLAN_END /* of an object */
+} simtrack_plan_kind;
+
+/** A call that takes effect at a later tick. */
+typedef struct simtrack_plan {
+    uint64_t due;
+    const simtrack_object_info *object; /* NULL for an enter or an exit that only counts */
+    simtrack_data *object_data;
+    uint64_t token; /* this and `outcome` are for an END, as in `object_end` */
+    simtrack_outcome outcome;
+    simtrack_plan_kind kind;
+} simtrack_plan;
+
 typedef struct simtrack_annotations {
     uint64_t group;           /* or 0 */
     uint64_t object;          /* an id, or 0 */
@@ -103,9 +119,9 @@ typedef struct simtrack_slice {
 } simtrack_slice;
 
 /* Recording stops and starts at cuts. Between STOPPING and STOPPED the core ends all that is open; between
- * STARTING and STARTED it restates nodes, occupancy, values, residents, activities and blocks. Those events
- * describe state: they are nothing the model did at that tick. While stopped, a stream gets only spans and
- * values that lie in time it recorded. */
+ * STARTING and STARTED it restates nodes, occupancy, values, residents, activities, blocks and plans. Those
+ * events describe state: they are nothing the model did at that tick. While stopped, a stream gets only spans
+ * and values that lie in time it recorded. */
 typedef enum simtrack_cut_step {
     SIMTRACK_CUT_STOPPING,
     SIMTRACK_CUT_STOPPED,
@@ -281,6 +297,11 @@ typedef struct simtrack_backend {
     /** The last word on an object whose `data` is not zero: it comes while stopped too, and before
      * `stream_close` for those that never ended. */
     void (*object_release)(void *stream, const simtrack_object_info *object, simtrack_data *data);
+
+    /** Notice of an event that will come by its own function once it is due, for output that must outlast a
+     * crash before then. A cut restates those that are still ahead. */
+    void (*plan)(void *stream, const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                 const simtrack_plan *plan);
 } simtrack_backend;
 
 /** A library for --plugin defines this function. */
