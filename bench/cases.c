@@ -54,6 +54,8 @@ const struct bench_case bench_cases[] = {
     {"cyc", "main", PERFETTO, CYC, .targets = {FASTER(8, "baseline-cyc")}},
     {"strings", "main", TRACKER(.backend = "perfetto", .string_names = true), .targets = {BESIDE("perfetto")}},
     {"c++", "main", .writer = &cpp_writer, .use = {.backend = "perfetto"}, .targets = {FASTER(0.95, "perfetto")}},
+    {"c++-ids", "main", .writer = &cpp_writer, .use = {.backend = "perfetto", .bare_ids = true},
+     .targets = {FASTER(0.95, "perfetto")}},
     {"journeys", "main", JOURNEYS, .targets = {FASTER(2, BASELINE_CASE), SMALL}},
     {"compressed", "main", COMPRESSED, .targets = {FASTER(1, BASELINE_CASE), BYTES(6), SMALL}},
     {"durable", "main", TRACKER(.backend = "perfetto", .options = "--perfetto-durable"),

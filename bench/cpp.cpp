@@ -19,6 +19,7 @@ struct model {
     const simtrack::tracker &tracker;
     const unit *units;
     simtrack::activity *activities;
+    simtrack_activity *ids;
     const simtrack_name *names;
 };
 
@@ -72,15 +73,31 @@ inline void finish(void *self, const event *next)
     model_of(self).activities[next->slot].end();
 }
 
-void run_model(const simtrack::tracker &tracker, const workload *load)
+inline void start_bare(void *self, const event *next)
 {
+    const model &all = model_of(self);
+    all.ids[next->slot] = all.units[next->entity].lane.begin(all.names[next->name]).release();
+}
+
+inline void finish_bare(void *self, const event *next)
+{
+    const model &all = model_of(self);
+    simtrack::activity(all.units[next->entity].lane, all.ids[next->slot]).end();
+}
+
+void run_model(const simtrack::tracker &tracker, const job *work)
+{
+    const workload *load = work->workload;
     simtrack_name names[NAME_COUNT];
     for (size_t i = 0; i < NAME_COUNT; i++)
         names[i] = tracker.intern(load->names[i]);
     std::vector<unit> units = create_units(tracker.root().new_entity("top"), load->entities);
     std::vector<simtrack::activity> activities(load->slots);
-    model all = {tracker, units.data(), activities.data(), names};
-    workload_replay(load, {advance, arrive, depart, sample, start, finish}, &all);
+    model all = {tracker, units.data(), activities.data(), work->scratch, names};
+    if (work->use->bare_ids)
+        workload_replay(load, {advance, arrive, depart, sample, start_bare, finish_bare}, &all);
+    else
+        workload_replay(load, {advance, arrive, depart, sample, start, finish}, &all);
     for (simtrack::activity &activity : activities)
         activity.release(); /* the workload leaves some open */
 }
@@ -91,7 +108,7 @@ bool write_tracked(const job *work, GError **error)
     if (!tracker.get())
         return false;
     try {
-        run_model(tracker, work->workload);
+        run_model(tracker, work);
         tracker.close();
         return true;
     } catch (const simtrack::error &failure) {

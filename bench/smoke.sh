@@ -13,7 +13,8 @@ cell() {
 
 every_case_runs_and_its_output_holds_every_event() {
   run 0 "$bench" --events 20000 --runs 1
-  for name in memcpy baseline fprintf perfetto cyc strings c++ compressed durable text stats verify report convert; do
+  for name in memcpy baseline fprintf perfetto cyc strings c++ c++-ids compressed durable text stats verify report \
+    convert; do
     assert_equal "$name $(cell "$name" Counted)" "$name 20000"
   done
   assert_equal "$(cell two-threads Counted) $(cell filtered Counted) $(cell events-100m Counted)" '40000 0 200000'

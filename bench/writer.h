@@ -15,6 +15,7 @@ struct tracker_use {
     const char *options;
     bool objects;      /* an object for each enter, ended at its exit */
     bool string_names; /* simtrack_begin, not simtrack_begin_named */
+    bool bare_ids;     /* C++ keeps an activity's id, as C does, and not its owner */
     unsigned threads;  /* if not 0: each replays the whole workload, into a partition of its own */
 };
 
