@@ -1,4 +1,4 @@
-/* Write faults at many offsets. This program's writev and pwrite stand in for the C library's. */
+/* Write faults at many offsets. This program's writev, pwrite and madvise stand in for the C library's. */
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -6,6 +6,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -64,6 +65,24 @@ REPLACES_LIBC ssize_t pwrite(int fd, const void *bytes, size_t size, off_t offse
 {
     ssize_t allowed = allowance(size, false);
     return allowed < 0 ? -1 : syscall(SYS_pwrite64, fd, bytes, allowed, offset);
+}
+
+static struct {
+    unsigned allowed;
+    int error; /* for every one after those */
+} page_claims;
+
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
+REPLACES_LIBC int madvise(void *start, size_t size, int advice)
+{
+    if (advice == MADV_POPULATE_WRITE && page_claims.error) {
+        if (!page_claims.allowed) {
+            errno = page_claims.error;
+            return -1;
+        }
+        page_claims.allowed--;
+    }
+    return (int)syscall(SYS_madvise, start, size, advice);
 }
 
 struct report {
@@ -305,6 +324,27 @@ static void a_durable_file_never_maps_a_hole(void **state UNUSED)
     close_run(tracker);
 }
 
+static void mapped_pages_that_find_no_space_are_a_full_disk(void **state UNUSED)
+{
+    page_claims.allowed = 1;
+    page_claims.error = EFAULT;
+    struct report report = record("--perfetto-durable");
+    page_claims.error = 0;
+    assert_told_once(report, ENOSPC);
+    struct tally tally = tally_of_replay(PATHS("trace.pftrace"));
+    assert_in_range(tally.units[0].end, MAX(report.flushed, 1), TICKS - 1);
+    assert_true(tally.caveats & SIMTRACK_CAVEAT_DROPPED);
+}
+
+static void a_kernel_that_cannot_claim_pages_still_writes_a_durable_file(void **state UNUSED)
+{
+    page_claims.error = EINVAL;
+    struct report report = record("--perfetto-durable");
+    page_claims.error = 0;
+    assert_null(report.close_error);
+    assert_int_equal(tally_of_replay(PATHS("trace.pftrace")).units[0].end, TICKS);
+}
+
 static void one_backends_error_leaves_the_other_whole(void **state UNUSED)
 {
     assert_told_once(record("--perfetto --text-file /dev/full --text-level trace"), ENOSPC);
@@ -363,6 +403,8 @@ int main(void)
         TEST(short_and_interrupted_writes_change_nothing),
         TEST(a_closed_pipe_is_an_error_and_no_signal),
         TEST(a_durable_file_never_maps_a_hole),
+        TEST(mapped_pages_that_find_no_space_are_a_full_disk),
+        TEST(a_kernel_that_cannot_claim_pages_still_writes_a_durable_file),
         TEST(one_backends_error_leaves_the_other_whole),
         TEST(a_part_that_cannot_be_made_ends_the_trace),
         TEST(a_failed_dump_does_not_cost_the_ring_its_file),

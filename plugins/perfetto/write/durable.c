@@ -7,6 +7,10 @@
 #include "perfetto/write/recorder.h"
 #include "perfetto/write/wire.h"
 
+#ifndef MADV_POPULATE_WRITE
+#define MADV_POPULATE_WRITE 23
+#endif
+
 /* A tag, and a length of three bytes. */
 #define PADDING_START_SIZE 5U
 
@@ -55,6 +59,13 @@ void region_finish(struct encoder *encoder)
     trace_file_count(file, header);
 }
 
+/* A file system that copies on write may need more space at a page's first store. This meets a lack of it
+ * as EFAULT. Linux before 5.14 refuses the request itself. */
+static bool claim_pages(void *map, size_t size)
+{
+    return !madvise(map, size, MADV_POPULATE_WRITE) || errno != EFAULT;
+}
+
 /* The chunk is written before it is mapped, so a full disk is an error here and not a SIGBUS later. */
 static void renew(void *self, void *argument)
 {
@@ -77,6 +88,11 @@ static void renew(void *self, void *argument)
     uint8_t *map = mmap(NULL, region->map_size, PROT_READ | PROT_WRITE, MAP_SHARED, output->fd, (off_t)start);
     if (map == MAP_FAILED) {
         file_context_fail(context, output->path, errno);
+        return;
+    }
+    if (!claim_pages(map, region->map_size)) {
+        munmap(map, region->map_size);
+        file_context_fail(context, output->path, ENOSPC);
         return;
     }
     /* A mapping in a forked child would keep the file's lock alive. */
