@@ -175,11 +175,11 @@ void plans_forget_at_cut(struct strand *strand, const struct event *cut)
     }
 }
 
-/* After damage or a write error the run went on, and what was scheduled is only a part of what is missing. */
+/* Where calls are missing, the plans alone would give a wrong occupancy. */
 static bool ends_with_its_run(const struct strand *strand)
 {
     const struct recording *recording = strand->player->recording;
-    return recording->ending && !recording->refusal && !strand->is_stopped &&
+    return recording->holds_last_call && !recording->refusal && !strand->is_stopped &&
            strand->mode == STRAND_PLAYING &&
            !(recording->caveats & (SIMTRACK_CAVEAT_DAMAGED | SIMTRACK_CAVEAT_DROPPED));
 }

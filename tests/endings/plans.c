@@ -214,17 +214,57 @@ static void the_samples_of_version_1_play_their_plans(void **state UNUSED)
                         "14 TRACE link export #3 token=0x24b0949f00000003\n");
 }
 
-#define PLANNED HEADER "0 TRACE link plan 10 enter\n"
-
-static void only_a_run_that_was_cut_short_plays_its_plans(void **state UNUSED)
+static void a_text_plays_its_plans_only_if_it_holds_the_last_call(void **state UNUSED)
 {
-    assert_contains(convert_text(PLANNED).out, "\n10 TRACE link enter occupancy=1\n");
-    const char *others[] = {PLANNED END_LINE, PLANNED "1 TRACE link wrong\n",
-                            PLANNED "# simtrack end caveats=unfinished,dropped\n"};
-    for (size_t i = 0; i < G_N_ELEMENTS(others); i++) {
-        const char *text = convert_text(others[i]).out;
+    static const struct {
+        const char *end;
+        bool plays;
+    } cases[] = {
+        {"# simtrack end signal=6\n", true},
+        {"# simtrack end exit=yes\n", true},
+        {"# simtrack saved\n", true},
+        {"# simtrack saved\n1 TRACE link time\n", false},
+        {"# simtrack saved\n" END_LINE, false},
+        {"", false},
+        {"1 TRACE link wrong\n", false},
+        {"# simtrack end caveats=unfinished\n", false}, /* a copy of a crashed run */
+        {"# simtrack end caveats=unfinished,dropped signal=6\n", false},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        const char *text = convert_text(textf(HEADER "0 TRACE link plan 10 enter\n%s", cases[i].end)).out;
         assert_contains(text, " plan 10 enter\n");
-        assert_int_equal(count_occurrences(text, "\n10 TRACE"), 0);
+        assert_int_equal(count_occurrences(text, "\n10 TRACE link enter"), cases[i].plays);
+    }
+}
+
+enum fate { KILLED_AFTER_A_FLUSH, SAVED_BY_A_HANDLER, KILLED_LONG_AFTER_A_HANDLER, EXITED_WITH_PARTITIONS };
+
+static void schedule_and_meet(void *argument)
+{
+    enum fate fate = *(const enum fate *)argument;
+    simtrack_tracker *tracker = open_run("--perfetto --text-file trace.txt --text-level trace");
+    simtrack_entity *link = simtrack_entity_new(simtrack_root(tracker), "link");
+    simtrack_enter_at(link, SIMTRACK_NO_OBJECT, 10);
+    if (fate == EXITED_WITH_PARTITIONS) {
+        simtrack_partition_new(link);
+        return;
+    }
+    if (fate != KILLED_AFTER_A_FLUSH)
+        simtrack_flush_from_signal(SIGTERM);
+    if (fate != SAVED_BY_A_HANDLER) {
+        simtrack_log(link, SIMTRACK_LEVEL_DEBUG, "going on");
+        simtrack_flush(tracker, NULL);
+    }
+    (void)raise(SIGKILL);
+}
+
+static void plans_are_not_played_where_calls_may_have_been_lost(void **state UNUSED)
+{
+    for (enum fate fate = KILLED_AFTER_A_FLUSH; fate <= EXITED_WITH_PARTITIONS; fate++) {
+        run_function(schedule_and_meet, &fate);
+        bool plays = fate == SAVED_BY_A_HANDLER || fate == EXITED_WITH_PARTITIONS;
+        assert_int_equal(count_occurrences(text_of("trace.pftrace"), "\n10 TRACE link enter"), plays);
+        assert_int_equal(count_occurrences(text_of("trace.txt"), "\n10 TRACE link enter"), plays);
     }
 }
 
@@ -246,7 +286,8 @@ int main(void)
         TEST(perfetto_shows_them_in_a_converted_copy),
         TEST(a_window_or_a_sample_leaves_out_the_plans_that_it_would_not_record),
         TEST(the_samples_of_version_1_play_their_plans),
-        TEST(only_a_run_that_was_cut_short_plays_its_plans),
+        TEST(a_text_plays_its_plans_only_if_it_holds_the_last_call),
+        TEST(plans_are_not_played_where_calls_may_have_been_lost),
         TEST(a_bad_plan_is_a_bad_line),
     };
     return RUN_TESTS(tests);

@@ -61,7 +61,7 @@ static void exit_and_signals_lose_no_call(UNUSED void **state)
         struct outcome outcome = run_function(end_without_close, &plan);
         assert_status(outcome, number ? 128 + number : 3);
         const char *end_line = textf("# simtrack end mistakes=0 caveats=unfinished%s\n",
-                                     number ? textf(" signal=%d", number) : "");
+                                     number ? textf(" signal=%d", number) : " exit=yes");
         assert_same_text(i % 2 ? outcome.out : file_read("out", NULL), counted_text(plan.count, end_line));
     }
 }

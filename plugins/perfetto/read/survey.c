@@ -13,8 +13,10 @@ struct survey {
     struct part *part;
     uint32_t chunks;
     uint64_t events;
-    bool is_finished, is_damaged;
-    char *cause; /* of the last ending that was not final */
+    bool is_finished, is_damaged, is_durable;
+    bool saw_the_end;         /* an exit or a fatal signal */
+    struct chunk_header last; /* that could be read */
+    char *cause;              /* of the last ending that was not final */
 };
 
 G_GNUC_PRINTF(2, 3) static bool damaged(struct survey *survey, const char *format, ...)
@@ -73,6 +75,7 @@ static bool take_manifest(struct survey *survey, const Pftrace__Manifest *manife
     part->ns_per_tick = manifest->ns_per_tick;
     part->number = manifest->part;
     part->link_back = manifest->link;
+    survey->is_durable = manifest->is_durable;
     if (manifest->is_sampled)
         survey->recording->caveats |= SIMTRACK_CAVEAT_SAMPLED;
     return true;
@@ -98,6 +101,7 @@ static bool take_ending(struct survey *survey, const Pftrace__Ending *ending)
     g_clear_pointer(&survey->cause, g_free);
     survey->is_finished =
         ending->cause == CAUSE(CLOSE) || ending->cause == CAUSE(NEXT_PART) || ending->cause == CAUSE(DUMP);
+    survey->saw_the_end |= ending->cause == CAUSE(EXIT) || ending->cause == CAUSE(SIGNAL);
     if (!survey->is_finished)
         survey->cause = describe_cause(ending);
     else if (ending->events != survey->events)
@@ -161,6 +165,7 @@ static bool pass_chunk(struct survey *survey)
         return damaged(survey, "the header of chunk %u fails its checksum", survey->chunks);
     if (!check_header(survey, &place.header))
         return false;
+    survey->last = place.header;
     uint32_t stream = place.header.stream;
     if (stream != CONTROL_STREAM) {
         survey->container->chunks_left[stream]++;
@@ -174,10 +179,22 @@ static bool pass_chunk(struct survey *survey)
     return true;
 }
 
+static bool holds_last_call(const struct survey *survey)
+{
+    bool ends_with_a_chunk = survey->part->end == survey->part->size;
+    if (survey->is_durable)
+        return survey->saw_the_end || ends_with_a_chunk || survey->last.form == CHUNK_OPEN;
+    /* After a handler's flush the run may have gone on, which only a later chunk can show. */
+    return survey->saw_the_end ||
+           (survey->cause && ends_with_a_chunk && survey->last.stream == CONTROL_STREAM);
+}
+
 static void report_unfinished(struct survey *survey)
 {
     struct recording *recording = survey->recording;
     const struct part *part = survey->part;
+    recording->holds_last_call =
+        holds_last_call(survey) && (!recording->ending || recording->holds_last_call);
     recording->caveats |= SIMTRACK_CAVEAT_UNFINISHED;
     g_free(recording->ending);
     if (survey->cause)

@@ -119,6 +119,8 @@ static void put_manifest(struct trace_file *file)
     manifest.settings = (char *)(strlen(options) <= MAX_SETTINGS_SIZE ? options : "(too long to keep)");
     SET(manifest, ns_per_tick, context->settings->ns_per_tick);
     SET(manifest, is_sampled, context->settings->object_share != 1);
+    if (context->settings->durable)
+        SET(manifest, is_durable, true);
     SET(manifest, part, file->part);
     SET(manifest, link, file->link_back);
     Pftrace__Record record = PFTRACE__RECORD__INIT;

@@ -43,7 +43,8 @@ static bool claims(const char *line)
 {
     if (*line == '#')
         return g_str_has_prefix(line, TEXT_HEADER) || g_str_has_prefix(line, TEXT_DIRECTIVE "partition ") ||
-               g_str_has_prefix(line, TEXT_DIRECTIVE "end ") || strcmp(line, TEXT_DIRECTIVE "end") == 0;
+               g_str_has_prefix(line, TEXT_DIRECTIVE "end ") || strcmp(line, TEXT_DIRECTIVE "end") == 0 ||
+               strcmp(line, TEXT_SAVED) == 0;
     if (!g_ascii_isdigit(line[*line == '-']))
         return false;
     size_t time_length = strcspn(line, SCAN_BLANKS);
@@ -119,15 +120,18 @@ static void read_end_line(struct native *self, struct words *words)
     struct recording *recording = self->input->recording;
     struct word caveats = {.text = ""};
     uint64_t mistakes = 0, signal_number = 0;
+    bool has_exited = false;
     words_take_field(words, "caveats", &caveats);
     if (!words_number_field(words, "mistakes", &mistakes) ||
         !words_number_field(words, "open-activities", &recording->open_activities) ||
-        !words_number_field(words, "signal", &signal_number) || !read_caveats(self, caveats.text) ||
+        !words_number_field(words, "signal", &signal_number) ||
+        !words_flag_field(words, "exit", &has_exited) || !read_caveats(self, caveats.text) ||
         !words_end(words))
         return;
     self->has_ended = true;
     recording->mistakes += mistakes;
-    if (signal_number)
+    recording->holds_last_call = signal_number || has_exited;
+    if (recording->holds_last_call)
         recording->caveats |= SIMTRACK_CAVEAT_UNFINISHED;
     if (recording->caveats & SIMTRACK_CAVEAT_UNFINISHED)
         recording->ending = signal_number ? g_strdup_printf("killed by signal %" PRIu64, signal_number)
@@ -144,6 +148,8 @@ static void read_directive(struct native *self, char *line)
         return;
     if (strcmp(name, "end") == 0)
         read_end_line(self, &words);
+    else if (strcmp(name, "saved") == 0)
+        self->input->recording->holds_last_call = true;
     else if (words_need_number(&words, "the partition", &partition) && partition >= TEXT_MAX_PARTITIONS)
         text_input_bad_line(self->input, "a partition's number must be below %d", TEXT_MAX_PARTITIONS);
     else if (words_end(&words))
@@ -168,6 +174,7 @@ static bool read_tick(struct native *self, char **cursor, uint64_t *tick)
 
 static bool read_event(struct native *self, char *line, struct event *event)
 {
+    self->input->recording->holds_last_call = false;
     if (!read_tick(self, &line, &event->tick))
         return false;
     const char *after_level = skip_blanks(line);

@@ -324,9 +324,12 @@ static void write_object_end(void *stream, const simtrack_object_info *object, s
     commit_for_object(stream, out, data);
 }
 
-static void write_plan(void *stream, const simtrack_node *node, simtrack_data *data, uint64_t tick,
+static void write_plan(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
                        const simtrack_plan *plan)
 {
+    struct text_stream *stream = self;
+    if (!atomic_load(&stream->output->has_plans))
+        atomic_store(&stream->output->has_plans, true);
     char *out = spell_field(line_start(stream, node, data, tick), " plan ", plan->due);
     out = spell(spell(out, " "), text_plan_verbs[(unsigned)plan->kind + plan->outcome]);
     if (!plan->object) {

@@ -45,8 +45,14 @@ static void write_end_line(void *self, const void *note)
     struct text_output *output = self;
     simtrack_run run;
     memcpy(&run, note, sizeof run);
-    if (run.ending == SIMTRACK_ENDING_POSSIBLE || output->has_ended || !atomic_load(&output->has_header))
+    if (output->has_ended || !atomic_load(&output->has_header))
         return;
+    if (run.ending == SIMTRACK_ENDING_POSSIBLE) {
+        static const char saved[] = TEXT_SAVED "\n";
+        if (atomic_load(&output->has_plans))
+            output_file_write(&output->file, &(struct iovec){(void *)saved, sizeof saved - 1}, 1);
+        return;
+    }
     output->has_ended = true;
 
     char line[256];
@@ -58,6 +64,8 @@ static void write_end_line(void *self, const void *note)
     end = spell_caveats(end, run.caveats);
     if (run.ending == SIMTRACK_ENDING_SIGNAL)
         end = spell_number(spell(end, " signal="), (uint64_t)run.signal_number);
+    if (run.ending == SIMTRACK_ENDING_EXIT)
+        end = spell(end, " exit=yes");
     *end++ = '\n';
     output_file_write(&output->file, &(struct iovec){line, (size_t)(end - line)}, 1);
 }

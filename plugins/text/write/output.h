@@ -29,6 +29,7 @@ struct text_output {
     bool is_terminal, colour;
     bool is_shared;          /* the model prints there too */
     atomic_bool has_header;  /* something is traced, so partitions are marked and an end line is due */
+    atomic_bool has_plans;   /* so a reader needs to know if a handler saved the run */
     atomic_bool has_warned;  /* of a write error */
     atomic_bool partitioned; /* there is more than one stream */
     pthread_mutex_t lock;    /* for `streams`, and for writing the header */
