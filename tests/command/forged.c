@@ -109,6 +109,14 @@ static void whatever_was_never_declared_is_found(UNUSED void **state)
     assert_breaks_a_rule(forgery, "name 999 was never defined");
 }
 
+static void a_unit_on_what_is_no_monitor_is_found(UNUSED void **state)
+{
+    struct forgery *forgery = small_trace();
+    Pftrace__Record *lane = declaration(forgery, "alu", false)->record;
+    lane->detail = (char *)"volts";
+    assert_breaks_a_rule(forgery, textf("node %u makes no sense", lane->node));
+}
+
 static void an_end_without_a_begin_is_found(UNUSED void **state)
 {
     struct forgery *forgery = small_trace();
@@ -271,6 +279,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(a_faithful_copy_is_whole),
         TEST(whatever_was_never_declared_is_found),
+        TEST(a_unit_on_what_is_no_monitor_is_found),
         TEST(an_end_without_a_begin_is_found),
         TEST(crossing_slices_are_found),
         TEST(an_event_on_the_wrong_sequence_or_clock_is_found),

@@ -3,6 +3,7 @@
 #include "replay/replay.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -57,8 +58,17 @@ static void check_readable(const struct memory_file *file)
     recording_free(recording);
 }
 
+/* GLib would raise SIGTRAP, at which libFuzzer does not save the input. */
+static void abort_if_fatal(const char *domain, GLogLevelFlags level, const char *message, void *unused)
+{
+    g_log_default_handler(domain, level, message, unused);
+    if (level & (G_LOG_FLAG_FATAL | G_LOG_LEVEL_ERROR))
+        abort();
+}
+
 void convert_and_check(const uint8_t *bytes, size_t size)
 {
+    g_log_set_default_handler(abort_if_fatal, NULL);
     struct memory_file input = memory_file_new(bytes, size);
     struct memory_file text = memory_file_new(bytes, 0), trace = memory_file_new(bytes, 0);
     g_autofree char *options = g_strdup_printf(

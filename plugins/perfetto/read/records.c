@@ -89,7 +89,8 @@ static enum yield read_node(struct cursor *cursor, struct event *event)
     g_autoptr(GString) path = g_string_new(parent ? parent->path : "");
     path_append(path, event->text);
     if (!id != !*event->text || path->len > SIMTRACK_MAX_PATH || kind > (id ? SIMTRACK_NODE_MONITOR : 0) ||
-        record->number[RECORD_LEVEL] > SIMTRACK_LEVEL_TRACE)
+        record->number[RECORD_LEVEL] > SIMTRACK_LEVEL_TRACE ||
+        (*event->value_text && kind != SIMTRACK_NODE_MONITOR))
         return cursor_fault(cursor, "node %" PRIu64 " makes no sense", id);
     event->level = (simtrack_level)record->number[RECORD_LEVEL];
     event->node = recording_node(cursor->recording, path->str, (simtrack_node_kind)kind, event->value_text);
