@@ -73,22 +73,18 @@ static struct mshr *find_miss(const struct cache *cache, uint64_t number)
     return NULL;
 }
 
-/* A free register if there is one, or else the one with the oldest request. */
-static struct mshr *next_mshr(const struct cache *cache)
+/* NULL if all are in use. */
+static struct mshr *free_mshr(const struct cache *cache)
 {
-    struct mshr *oldest = cache->mshrs;
-    for (struct mshr *mshr = cache->mshrs; mshr < cache->mshrs + cache->config.mshrs; mshr++) {
+    for (struct mshr *mshr = cache->mshrs; mshr < cache->mshrs + cache->config.mshrs; mshr++)
         if (!mshr->miss)
             return mshr;
-        if (mshr->miss->payload.created < oldest->miss->payload.created)
-            oldest = mshr;
-    }
-    return oldest;
+    return NULL;
 }
 
 static void start_answer(struct cache *cache, struct packet *packet)
 {
-    packet_enter(packet, cache->pipeline_entity);
+    packet_move(packet, cache->pipeline_entity);
     delay_line_put(&cache->pipeline, packet, cache->process.kernel->now + cache->config.latency);
 }
 
@@ -108,7 +104,6 @@ static void line_arrives(void *self)
     simtrack_exit(mshr->cache->mshr_entity, SIMTRACK_NO_OBJECT);
     for (struct packet *packet; (packet = packet_list_take(&mshr->merged));) {
         packet->leader = NULL;
-        packet_exit(packet);
         start_answer(mshr->cache, packet);
     }
 }
@@ -116,7 +111,7 @@ static void line_arrives(void *self)
 /* The register is only counted: the packet itself is elsewhere by now. */
 static void send_miss(struct cache *cache, struct packet *packet)
 {
-    struct mshr *mshr = next_mshr(cache);
+    struct mshr *mshr = free_mshr(cache);
     *mshr = (struct mshr){.cache = cache, .miss = packet, .reply = packet->reply};
     packet->reply = (struct callback){line_arrives, mshr};
     simtrack_enter(cache->mshr_entity, SIMTRACK_NO_OBJECT);
@@ -129,7 +124,7 @@ static void prefetch_after(struct cache *cache, const struct packet *miss)
     if (has_line(cache, number) || find_miss(cache, number))
         return;
     struct packet *prefetch = line_packet(cache, PACKET_PREFETCH, number, miss);
-    if (next_mshr(cache)->miss || cache->out->room < ROOM_FOR_A_MISS) {
+    if (!free_mshr(cache) || cache->out->room < ROOM_FOR_A_MISS) {
         SIMTRACK_DEBUG(cache->entity, "no room to prefetch 0x%" PRIx64, prefetch->payload.address);
         packet_drop(prefetch);
         return;
@@ -142,14 +137,16 @@ static void accept(struct cache *cache, struct packet *packet, struct mshr *outs
 {
     use_line(cache, packet);
     if (!outstanding && !fetch) {
-        simtrack_value(cache->hit_monitor, (double)++cache->hits);
+        cache->hits++;
+        simtrack_add(cache->hit_monitor, 1);
         start_answer(cache, packet);
         return;
     }
-    simtrack_value(cache->miss_monitor, (double)++cache->misses);
+    cache->misses++;
+    simtrack_add(cache->miss_monitor, 1);
     if (outstanding) {
         packet->leader = outstanding->miss;
-        packet_enter(packet, cache->merged_entity);
+        packet_move(packet, cache->merged_entity);
         packet_list_append(&outstanding->merged, packet);
         return;
     }
@@ -158,11 +155,35 @@ static void accept(struct cache *cache, struct packet *packet, struct mshr *outs
         prefetch_after(cache, packet);
 }
 
-static void stall(struct cache *cache, simtrack_entity *on, const char *reason)
+/* Any one answer would free a register. So the cache waits on whatever holds each miss, and the chains go on
+ * to the real causes. */
+static void wait_for_a_register(struct cache *cache)
 {
-    queue_stall(cache->in, cache->entity, "cache stalled");
-    simtrack_block(cache->entity, on, reason);
-    process_wake(&cache->process, cache->process.kernel->now + 1);
+    bool is_news = !cache->register_wait;
+    for (uint64_t i = 0; i < cache->config.mshrs; i++) {
+        simtrack_entity *holder = packet_holder(cache->mshrs[i].miss);
+        is_news |= holder != cache->holders[i];
+        cache->holders[i] = holder;
+    }
+    if (!is_news)
+        return;
+    simtrack_wait_end(cache->entity, cache->register_wait);
+    cache->register_wait = simtrack_wait_begin(cache->entity, SIMTRACK_WAIT_STALLED, cache->holders,
+                                               cache->config.mshrs, "MSHRs full");
+}
+
+static void report_waits(struct cache *cache, bool lacks_room, bool lacks_register)
+{
+    if (lacks_room)
+        simtrack_block(cache->entity, cache->out->entity, "no room for a miss");
+    else
+        simtrack_unblock(cache->entity);
+    if (lacks_register) {
+        wait_for_a_register(cache);
+    } else if (cache->register_wait) {
+        simtrack_wait_end(cache->entity, cache->register_wait);
+        cache->register_wait = 0;
+    }
 }
 
 static void look_up(void *self)
@@ -172,13 +193,13 @@ static void look_up(void *self)
     struct mshr *outstanding = find_miss(cache, line_number(packet));
     bool absent = !has_line(cache, line_number(packet));
     bool fetch = absent && !outstanding && packet->payload.kind != PACKET_WRITEBACK;
-    if (absent && cache->out->room < ROOM_FOR_A_MISS) {
-        stall(cache, cache->out->entity, "no room for a miss");
-    } else if (fetch && next_mshr(cache)->miss) {
-        /* Block on whatever holds up the oldest miss, and the chain goes on to the real cause. */
-        stall(cache, packet_holder(next_mshr(cache)->miss), "MSHRs full");
+    bool lacks_room = absent && cache->out->room < ROOM_FOR_A_MISS,
+         lacks_register = fetch && !free_mshr(cache);
+    report_waits(cache, lacks_room, lacks_register);
+    if (lacks_room || lacks_register) {
+        queue_stall(cache->in, cache->entity, "cache stalled");
+        process_wake(&cache->process, cache->process.kernel->now + 1);
     } else {
-        simtrack_unblock(cache->entity);
         accept(cache, queue_pop(cache->in), outstanding, fetch);
     }
 }
@@ -193,6 +214,7 @@ struct cache *cache_new(struct kernel *kernel, simtrack_entity *parent, const ch
     cache->sets = config.kibibytes * 1024 / LINE_BYTES / config.ways;
     cache->lines = kernel_alloc(kernel, cache->sets * config.ways * sizeof *cache->lines);
     cache->mshrs = kernel_alloc(kernel, config.mshrs * sizeof *cache->mshrs);
+    cache->holders = kernel_alloc(kernel, config.mshrs * sizeof(simtrack_entity *));
 
     cache->entity = simtrack_entity_new(parent, name);
     cache->in = queue_new(kernel, cache->entity, "in", QUEUE_CAPACITY);

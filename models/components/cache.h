@@ -25,6 +25,8 @@ struct cache {
     uint64_t sets, uses, hits, misses;
     simtrack_entity *entity, *pipeline_entity, *mshr_entity, *merged_entity;
     simtrack_monitor *hit_monitor, *miss_monitor;
+    simtrack_wait register_wait; /* or 0 */
+    simtrack_entity **holders;   /* that it is on: of each miss */
 };
 
 /** Requests go into `in`. The caller gives `out` a consumer, which leads to the next level. */

@@ -33,7 +33,7 @@ static void start_access(struct dram_bank *bank, struct packet *packet)
     simtrack_arg row_arg = simtrack_arg_hex("row", row);
     simtrack_details details = {.object = packet->object, .args = &row_arg, .arg_count = 1};
     bank->serving = packet;
-    packet_enter(packet, bank->entity);
+    packet_move(packet, bank->entity);
     bank->accesses++;
     bank->row_hits += row == bank->open_row;
     simtrack_add(row == bank->open_row ? bank->row_hit_monitor : bank->row_miss_monitor, 1);

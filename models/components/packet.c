@@ -50,10 +50,10 @@ void packet_answer(struct packet *packet)
         packet_end(packet);
 }
 
-void packet_enter(struct packet *packet, simtrack_entity *entity)
+void packet_move(struct packet *packet, simtrack_entity *entity)
 {
     packet->place = entity;
-    simtrack_enter(entity, packet->object);
+    simtrack_move(entity, packet->object);
 }
 
 void packet_exit(struct packet *packet)

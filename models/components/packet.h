@@ -47,7 +47,8 @@ void packet_drop(struct packet *packet);
 /** Calls the packet's reply, or ends it if it has none. */
 void packet_answer(struct packet *packet);
 
-void packet_enter(struct packet *packet, simtrack_entity *entity);
+/** Out of the entity that it is in, if any, and into this one. */
+void packet_move(struct packet *packet, simtrack_entity *entity);
 void packet_exit(struct packet *packet);
 /** The entity that holds up the packet's answer at this moment. */
 simtrack_entity *packet_holder(const struct packet *packet);

@@ -26,7 +26,7 @@ void queue_push(struct queue *queue, struct packet *packet)
         process_wake(&queue->process, queue->process.kernel->now + 1);
     queue->room--;
     packet_list_append(&queue->packets, packet);
-    packet_enter(packet, queue->entity);
+    packet_move(packet, queue->entity);
 }
 
 struct packet *queue_front(const struct queue *queue)

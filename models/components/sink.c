@@ -16,7 +16,7 @@ static void finish(struct sink *sink)
                        "a packet from node %" PRIu32 " took %" PRIu64 " cycles, twice any before",
                        payload->source, latency);
     deliveries_add(&sink->deliveries, &(struct deliveries){1, payload->bytes, latency, latency, checksum});
-    simtrack_value(sink->latency, (double)latency);
+    simtrack_sample(sink->latency, (double)latency);
     packet_end(sink->serving); /* which also takes it out of the sink */
     sink->serving = NULL;
 }
@@ -32,7 +32,7 @@ static void serve(void *self)
     } else if (queue_front(sink->queue)) {
         sink->serving = queue_pop(sink->queue);
         sink->done_at = now + sink->service;
-        packet_enter(sink->serving, sink->entity);
+        packet_move(sink->serving, sink->entity);
         process_wake(&sink->process, sink->done_at);
     }
 }

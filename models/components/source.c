@@ -41,16 +41,14 @@ static void send(void *self)
         if (!source->held) {
             /* The packet exists from when it was wanted, so that its latency includes this wait. */
             source->held = make_packet(source);
-            packet_enter(source->held, source->entity);
+            packet_move(source->held, source->entity);
             simtrack_block(source->entity, source->queue->entity, "queue full");
             simtrack_state(source->state, "stalled");
         }
         return;
     }
-    if (source->held) {
+    if (source->held)
         simtrack_unblock(source->entity);
-        packet_exit(source->held);
-    }
     queue_push(source->queue, source->held ? source->held : make_packet(source));
     source->held = NULL;
     plan_next(source);

@@ -170,6 +170,19 @@ static void report_wait(const struct core *core)
         simtrack_unblock(core->rob_entity);
 }
 
+/* An empty buffer is no back-pressure: the front end has left it without work. */
+static void report_starvation(struct core *core)
+{
+    bool starves = core->retired == core->dispatched && core->retired < core->config.instructions;
+    if (starves && !core->starvation) {
+        core->starvation =
+            simtrack_wait_begin(core->rob_entity, SIMTRACK_WAIT_STARVED, &core->frontend, 1, "empty");
+    } else if (!starves && core->starvation) {
+        simtrack_wait_end(core->rob_entity, core->starvation);
+        core->starvation = 0;
+    }
+}
+
 static void run_cycle(void *self)
 {
     struct core *core = self;
@@ -177,6 +190,7 @@ static void run_cycle(void *self)
     issue(core);
     dispatch(core);
     report_wait(core);
+    report_starvation(core);
     if (now(core) % IPC_WINDOW == 0) {
         simtrack_value(core->ipc, (double)(core->retired - core->retired_at_sample) / IPC_WINDOW);
         core->retired_at_sample = core->retired;

@@ -25,6 +25,7 @@ struct core {
     simtrack_entity *entity, *frontend, *rob_entity;
     simtrack_lane *phase, *frontend_state, *instructions, *alu, *memory;
     simtrack_monitor *ipc;
+    simtrack_wait starvation; /* of the reorder buffer; or 0 */
 };
 
 struct core *core_new(struct kernel *kernel, simtrack_entity *parent, const char *name, uint32_t number,

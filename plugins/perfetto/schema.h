@@ -72,7 +72,8 @@ enum record_field {
     RECORD_LAST_USE,
     RECORD_FLAG,
     RECORD_LEVEL,
-    RECORD_FIELD_COUNT
+    RECORD_FIELD_COUNT, /* of those that may be numbers */
+    RECORD_ON = 23,
 };
 
 /* Our annotations have interned names and a model's never do, which tells them apart. */

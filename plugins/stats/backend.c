@@ -8,18 +8,24 @@
 #include "stats/entities.h"
 #include "stats/journeys.h"
 #include "stats/lanes.h"
+#include "stats/messages.h"
 #include "stats/monitors.h"
+#include "stats/registry.h"
 #include "stats/spans.h"
 #include "stats/stats.h"
 #include "stats/streams.h"
 #include "stats/summarize.h"
+#include "stats/traffic.h"
 #include "stats/waits.h"
 
 enum { DEFAULT_SLOWEST = 10, MAX_SLOWEST = 10000, DEFAULT_NAMES = 64, MAX_NAMES = 4096 };
 
 static const simtrack_backend_option options[] = {
     {"format", "FORMAT", "text, json or html; by default as the file's name ends"},
-    {"slowest", "N", "keep the journeys of the N slowest objects (10)"},
+    {"slowest", "N", "keep the journeys of the N slowest objects, and of the N oldest with no end (10)"},
+    {"by", "NAME", "split lifetimes and their breakdown by this argument, or by creator"},
+    {"interval", "TIME", "give figures over time, in intervals of this length"},
+    {"follow", NULL, "follow the objects that were made in the window to their end"},
     {"names", "N", "activity names per lane, and reasons per entity, before the rest are pooled (64)"},
     {"sort", "KEY", "rank the tree by " SORT_KEY_NAMES},
     {"depth", "N", "show N levels of the tree"},
@@ -37,6 +43,16 @@ static bool read_limit(const simtrack_host *host, const char *name, uint64_t mos
     return *limit <= most;
 }
 
+static bool read_interval(const simtrack_host *host, uint64_t *ticks)
+{
+    const char *text = host->option(host, "interval");
+    g_autoptr(GError) error = NULL;
+    if (!text || (parse_time(text, &host->time_unit, ticks, &error) && *ticks))
+        return true;
+    host->fail(host, "--stats-interval: %s", error ? error->message : "it must be longer than 0");
+    return false;
+}
+
 static bool read_options(struct collector *collector)
 {
     const simtrack_host *host = collector->host;
@@ -48,7 +64,9 @@ static bool read_options(struct collector *collector)
             return false;
         }
     }
-    return read_limit(host, "slowest", MAX_SLOWEST, &collector->slowest_limit) &&
+    collector->classed_by = host->option(host, "by");
+    return read_interval(host, &collector->interval) &&
+           read_limit(host, "slowest", MAX_SLOWEST, &collector->slowest_limit) &&
            read_limit(host, "names", MAX_NAMES, &collector->name_limit);
 }
 
@@ -66,8 +84,12 @@ static void collector_free(void *self)
     copier_free(collector->copier);
     output_file_close(&collector->file);
     g_ptr_array_unref(collector->streams);
-    for (unsigned i = 0; i < collector->kind_count; i++)
-        g_free((gpointer)collector->kind_names[i]);
+    for (unsigned i = 0; i < MAX_NAMES_SHARED; i++) {
+        g_free(collector->kinds.texts[i]);
+        g_free(collector->values.texts[i]);
+    }
+    registry_clear(collector->registry);
+    free(collector->registry);
     view_clear(&collector->view);
     pthread_mutex_destroy(&collector->lock);
     g_free(collector);
@@ -91,6 +113,8 @@ static bool collector_open(const simtrack_host *host, void **self)
     collector->view = view_for_file(host->file);
     collector->streams = g_ptr_array_new_with_free_func(stats_stream_free);
     collector->file.fd = -1;
+    collector->registry = aligned_new(sizeof *collector->registry);
+    registry_init(collector->registry);
     pthread_mutex_init(&collector->lock, NULL);
     if (!read_options(collector) || !check_file(collector, output_file_claim(&collector->file, host->file)) ||
         !start_copier(collector)) {
@@ -188,7 +212,7 @@ const simtrack_backend stats_backend = {
     .size = sizeof(simtrack_backend),
     .abi = SIMTRACK_BACKEND_ABI,
     .name = "stats",
-    .help = "summarise the run: blame, deadlocks, the slowest journeys and figures for each node",
+    .help = "summarise the run: hangs, blame, where time goes, and figures for each node",
     .default_file = "-",
     .default_level = SIMTRACK_LEVEL_TRACE,
     .options = options,
@@ -204,7 +228,9 @@ const simtrack_backend stats_backend = {
     .node = stats_stream_node,
     .destroy = monitor_on_destroy,
     .capacity = entity_on_capacity,
+    .connect = traffic_on_connect,
     .metadata = stats_stream_metadata,
+    .log = messages_on_log,
     .occupancy = entity_on_occupancy,
     .enter = entity_on_enter,
     .exit = entity_on_exit,
@@ -213,10 +239,13 @@ const simtrack_backend stats_backend = {
     .end = lane_on_end,
     .instant = lane_on_instant,
     .span = lane_on_span,
-    .block = waits_on_block,
-    .unblock = waits_on_unblock,
     .object = journey_on_object,
     .object_end = journey_on_end,
     .object_release = journey_on_release,
     .clock_end = stats_stream_clock_end,
+    .wait_begin = waits_on_begin,
+    .wait_end = waits_on_end,
+    .late = entity_on_late,
+    .add = monitor_on_add,
+    .sample = monitor_on_sample,
 };

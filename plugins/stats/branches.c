@@ -33,6 +33,9 @@ void branches_hand_over(struct stats_stream *from, struct stats_stream *to, cons
     gpointer presence = g_hash_table_lookup(from->presences, root);
     if (g_hash_table_steal(from->presences, root))
         g_hash_table_insert(to->presences, (gpointer)root, presence);
+    struct waiter *waiter = g_hash_table_lookup(from->waits.waiters, root);
+    if (waiter)
+        waiter->entity = NULL;
     const GPtrArray *children = g_hash_table_lookup(from->branches, root);
     for (guint i = 0; children && i < children->len; i++)
         branches_hand_over(from, to, children->pdata[i]);

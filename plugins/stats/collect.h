@@ -9,8 +9,10 @@
 
 #include "base/file.h"
 #include "base/memory.h"
-#include "stats/forest.h"
+#include "stats/journey.h"
+#include "stats/samples.h"
 #include "stats/tally.h"
+#include "stats/wait_graph.h"
 #include "summary/summary.h"
 #include "summary/view.h"
 
@@ -18,19 +20,28 @@ enum {
     QUICK_NAMES = 128,
     HEAT_COLUMNS = 96,
     HEAT_ROWS = 256,
-    MAX_HOPS = 4096,
-    MAX_KINDS = 256,
+    MAX_NAMES_SHARED = 256,
+    MAX_KINDS = MAX_NAMES_SHARED,
     REMEMBERED_STRETCHES = 64,
+};
+
+/* The first that were seen, in any partition. The place after them is that of all others. */
+struct names {
+    char *texts[MAX_NAMES_SHARED];
+    unsigned count;
 };
 
 struct collector {
     const simtrack_host *host;
     uint64_t slowest_limit, name_limit;
+    uint64_t interval;      /* in ticks; or 0 */
+    const char *classed_by; /* or NULL */
+    struct registry *registry;
+    GHashTable *nodes; /* while a summary is made: every simtrack_node by id */
     struct view view;
     GPtrArray *streams;   /* by partition */
-    pthread_mutex_t lock; /* for the kinds */
-    const char *kind_names[MAX_KINDS];
-    unsigned kind_count;
+    pthread_mutex_t lock; /* for the next two */
+    struct names kinds, values;
     struct summary **destination; /* if not NULL, gets the summary in place of the file */
     atomic_bool is_writing;
     struct output_file file;
@@ -48,9 +59,11 @@ struct stats_stream {
     uint64_t now;         /* the latest tick it was told of */
     uint64_t skipped;     /* ticks not recorded before the current stretch */
     uint64_t clock_limit; /* where the model's clock ended, on this clock; or UINT64_MAX */
+    uint64_t next_mark;   /* on that clock: where the present interval ends; or UINT64_MAX */
     uint64_t name_limit;
     enum cutting cutting;
-    bool is_recording, is_stopping;
+    bool is_recording, is_stopping, is_following;
+    uint64_t whole_from; /* an object that was made before this tick has had a gap in its life */
     uint64_t first_tick, stopped_at;
     uint64_t clock_end;      /* the same as a tick */
     uint64_t last_scheduled; /* the latest tick of a stay or a span that it recorded ahead of the clock */
@@ -59,16 +72,33 @@ struct stats_stream {
     struct collector *collector;
     uint32_t index;
     GHashTable *presences; /* simtrack_node to struct presence */
-    GHashTable *waiters;   /* simtrack_node to struct waiter */
+    GHashTable *named;     /* the set of simtrack_nodes that it was told of, and that may have no presence */
     GHashTable *branches;  /* simtrack_node to its children; NULL until a partition is split off */
     GHashTable *metadata;
     GSList *backlog_slabs;
     size_t backlog_count;
-    uint128 cycle_ticks;
+    struct waits waits;
     struct kind *kinds[MAX_KINDS + 1]; /* the last is the pool */
     GArray *kind_places;               /* of uint16_t, by label id: its place in `kinds`, plus 1 */
     GPtrArray *slowest;                /* of struct journey, slowest first */
+    GPtrArray *oldest;                 /* the same, of those with no end */
+    GHashTable *value_places;          /* by a class's value: its place, plus 1 */
+    uint64_t last_move, last_finish;   /* ticks; the second is NO_AMOUNT if there was none */
+    struct cells traffic;
+    uint64_t undeclared_pairs, pooled_moves;
+    uint64_t error_count;
+    GArray *errors;        /* of struct error_row, which owns its text */
+    uint64_t interval;     /* its present width */
+    GArray *interval_ends; /* ticks */
 };
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments form a declaration */
+#define FOR_EACH_STREAM(each, collector) \
+    for (struct stats_stream **each##_place = (struct stats_stream **)(collector)->streams->pdata, *each; \
+         each##_place < (struct stats_stream **)(collector)->streams->pdata + (collector)->streams->len && \
+         (each = *each##_place); \
+         each##_place++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* What every kind of node starts with. */
 struct presence {
@@ -76,12 +106,22 @@ struct presence {
     uint64_t earlier_ticks, active_since;
     uint64_t declared_in; /* a count of stretches */
     bool is_active;
+    GArray *marks; /* see intervals.h */
 };
 
 struct inside {
     const char *kind; /* NULL in a free slot */
     uint64_t id, since;
+    uint32_t hop; /* a hint of its place in its journey */
     bool is_whole;
+};
+
+/* An entity's waits of one kind. */
+struct waiting {
+    struct tallies reasons;
+    struct opening *openings; /* by slot */
+    uint32_t slot_count, open;
+    uint64_t since, ticks; /* with any of them open */
 };
 
 /* The occupancy's integral at each multiple of a width that doubles as the run grows. */
@@ -111,8 +151,10 @@ struct entity {
     struct inside *residents; /* by slot */
     uint32_t resident_slots;
     struct heat heat;
-    struct tallies reasons;
-    struct opening block;
+    struct waiting *waitings[WAIT_KINDS]; /* or NULL */
+    uint64_t dropped, late_stays;
+    uint64_t shown_at;     /* the tick at which a filter last revealed it */
+    long double late_area; /* what stays that were told late add to `area` */
     struct presence presence;
 };
 
@@ -131,6 +173,7 @@ struct lane {
     struct opening first_opening;
     struct known_span *spans; /* a heap of those that have not ended, the first to end on top */
     uint32_t span_count, span_room;
+    GArray *ties;         /* of struct tie, by slot; NULL until an activity is tied to an object */
     uint64_t shown_since; /* on the clock: a span counts no time before it */
     struct presence presence;
 };
@@ -144,50 +187,37 @@ struct monitor {
     uint64_t doubted_from, not_finite;
     struct presence presence;
     double last;
+    double increase;         /* NaN unless it is a counter */
+    struct samples *samples; /* or NULL */
 };
 
 #define OWNER_OF(member, type) ((type *)(void *)((char *)(member)-offsetof(type, presence)))
 
-/* An entity in the graph of waits. Each tree of it leads to one root, which takes the blame. */
-struct waiter {
-    struct vertex
-        vertex; /* first, so that it can be cast back. Its parent is `on`, unless that closes a cycle */
-    const simtrack_node *node;
-    struct waiter *on;
-    bool is_blocked;
-    bool is_restated; /* so it may have been blocked before `since` */
-    uint64_t charged_until;
-    uint128 blame;
-    uint64_t since, unblocked_at; /* ticks */
-    const char *reason;
-    char *own_reason;
-};
-
 struct kind {
     simtrack_kind_stats counts;
     struct histogram lifetime;
+    uint64_t ends, longest; /* of any outcome, whole or not */
+    uint64_t oldest,
+        oldest_in; /* the begin of the oldest with no end, and the stretch in which that was so */
+    struct cells breakdown;
+    uint32_t floor_band, merged_cells;
+    struct histogram *classes;       /* lifetimes, by the place of a value; or NULL */
+    uint64_t finished, timely_count; /* in recorded time; and of those, with a lifetime, */
+    uint128 timely_ticks;            /* which adds up to this */
+    GArray *marks;
 };
 
-struct hop {
-    const simtrack_node *node;
-    uint64_t begin, ticks;
-};
-
-struct journey {
-    const simtrack_node *creator;
-    uint64_t id, begin, ticks;
-    uint64_t pooled_hops, pooled_ticks;
-    uint32_t hop_count, hop_room;
-    uint16_t kind;
-    bool is_whole; /* and ended */
-    struct hop hops[];
-};
+/* Ends the intervals up to `clock`: see intervals.h. */
+void intervals_mark(struct stats_stream *stream, uint64_t clock);
 
 /* Notes the time of an event, which comes while the stream is recording. */
 static inline uint64_t stream_clock(struct stats_stream *stream, uint64_t tick)
 {
     stream->now = tick;
-    return MIN(tick - stream->skipped, stream->clock_limit);
+    uint64_t clock = MIN(tick - stream->skipped, stream->clock_limit);
+    if (UNLIKELY(clock >= stream->next_mark) && stream->is_recording)
+        intervals_mark(stream, clock);
+    return clock;
 }
 
 #endif

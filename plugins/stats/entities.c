@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "base/ids.h"
 #include "stats/journeys.h"
+#include "stats/kinds.h"
 #include "stats/streams.h"
 
 enum { IN, OUT };
@@ -19,7 +19,13 @@ struct presence *entity_new(uint64_t empty_ticks)
 void entity_free(struct entity *entity)
 {
     histogram_clear(&entity->residence);
-    tallies_clear(&entity->reasons);
+    for (unsigned kind = 0; kind < WAIT_KINDS; kind++) {
+        if (!entity->waitings[kind])
+            continue;
+        tallies_clear(&entity->waitings[kind]->reasons);
+        g_free(entity->waitings[kind]->openings);
+        g_free(entity->waitings[kind]);
+    }
     g_free(entity->residents);
     g_free(entity->heat.marks);
     free(entity);
@@ -161,7 +167,7 @@ void entity_on_capacity(void *self, const simtrack_node *node, simtrack_data *da
 {
     (void)node;
     struct entity *entity = data->pointer;
-    entity_settle(entity, stream_clock_at(self, tick));
+    entity_settle(entity, stream_pass(self, tick));
     count_moves(entity);
     entity->full_level = amount;
     entity->in_bytes = in_bytes;
@@ -203,55 +209,159 @@ static struct inside *resident_in(struct entity *entity, uint32_t slot)
     return &entity->residents[slot];
 }
 
+static void count_object(struct entity *entity, int way, const simtrack_object_info *object)
+{
+    entity->objects[way]++;
+    entity->bytes[way] += object->bytes;
+}
+
+static inline void admit(struct stats_stream *stream, const simtrack_node *node, struct entity *entity,
+                         const simtrack_stay_info *stay, uint64_t since, bool is_whole)
+{
+    struct journey *journey = stay->object_data->pointer;
+    *resident_in(entity, stay->slot) =
+        (struct inside){kind_name(stream->collector, journey->kind), journey->shown_id, since,
+                        journey_enter(stream, journey, node, since, STILL_OPEN), is_whole};
+}
+
+/* A stop leaves the residents in place: if nothing follows, they are what a deadlock holds. */
+static inline void dismiss(const struct stats_stream *stream, const simtrack_node *node,
+                           struct entity *entity, const simtrack_stay_info *stay, uint64_t until)
+{
+    struct inside *resident = resident_in(entity, stay->slot);
+    journey_exit(stream, stay->object_data->pointer, node, until, resident->hop);
+    if (stream->cutting)
+        return;
+    if (resident->is_whole)
+        histogram_add(&entity->residence, until - resident->since);
+    *resident = (struct inside){0};
+    count_object(entity, OUT, stay->object);
+}
+
 void entity_on_enter(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
                      const simtrack_stay_info *stay, uint64_t occupancy)
 {
-    (void)node;
     struct stats_stream *stream = self;
     struct entity *entity = data->pointer;
     if (stream->cutting == MOVING)
         return;
-    const struct journey *journey = stay->object_data->pointer;
-    *resident_in(entity, stay->slot) = (struct inside){kind_name(stream->collector, journey->kind),
-                                                       object_shown_id(stay->object), tick, !stream->cutting};
+    uint64_t clock = stream_clock(stream, tick);
+    admit(stream, node, entity, stay, tick, !stream->cutting);
     if (stream->cutting)
         return;
-    entity->objects[IN]++;
-    entity->bytes[IN] += stay->object->bytes;
-    set_level(entity, stream_clock(stream, tick), occupancy);
+    count_object(entity, IN, stay->object);
+    set_level(entity, clock, occupancy);
 }
 
-/* A stop leaves the residents in place: if nothing follows, they are what a deadlock holds. */
 void entity_on_exit(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
                     const simtrack_stay_info *stay, uint64_t occupancy)
 {
     struct stats_stream *stream = self;
-    struct entity *entity = data->pointer;
-    if (stream->cutting)
+    if (stream->cutting == MOVING)
         return;
-    struct inside *resident = resident_in(entity, stay->slot);
-    if (resident->is_whole) {
-        histogram_add(&entity->residence, tick - resident->since);
-        journey_add_hop(stay->object_data, (struct hop){node, resident->since, tick - resident->since});
-    }
-    *resident = (struct inside){0};
-    entity->objects[OUT]++;
-    entity->bytes[OUT] += stay->object->bytes;
-    set_level(entity, stream_clock(stream, tick), occupancy);
+    uint64_t clock = stream_clock(stream, tick);
+    dismiss(stream, node, data->pointer, stay, tick);
+    if (!stream->cutting)
+        set_level(data->pointer, clock, occupancy);
 }
 
-struct tally_view entity_reasons(const struct entity *entity, uint64_t clock)
+/* Of a late stay, only the part counts that lies after the entity last came into sight. */
+void entity_on_late(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                    simtrack_late_kind kind, const simtrack_stay_info *stay, uint64_t until,
+                    uint64_t occupancy)
 {
-    return (struct tally_view){&entity->reasons, &entity->block, 1, clock,
+    struct stats_stream *stream = self;
+    struct entity *entity = data->pointer;
+    uint64_t clock = stream_clock(stream, tick),
+             seen_from = MAX(stream_stretch(stream)->tick, entity->shown_at);
+    uint64_t since = MAX(stay->since, seen_from);
+    if (kind == SIMTRACK_LATE_STAY && until < since)
+        return;
+    until = MAX(until, seen_from);
+    uint64_t first = kind == SIMTRACK_LATE_EXIT ? clock : stream_clock_at(stream, since);
+    uint64_t last = kind == SIMTRACK_LATE_ENTER ? clock : stream_clock_at(stream, until);
+    entity->late_area += ((long double)last - (long double)first) * (long double)stay->amount;
+    entity->late_stays++;
+    if (!stay->object && kind == SIMTRACK_LATE_STAY) {
+        entity->objects[IN]++;
+        entity->objects[OUT]++;
+    } else if (!stay->object) {
+        move(entity, clock, occupancy, kind == SIMTRACK_LATE_ENTER ? 1 : -1);
+    } else {
+        if (kind != SIMTRACK_LATE_EXIT) {
+            admit(stream, node, entity, stay, since, since == stay->since);
+            count_object(entity, IN, stay->object);
+        }
+        if (kind != SIMTRACK_LATE_ENTER)
+            dismiss(stream, node, entity, stay, until);
+        set_level(entity, clock, occupancy);
+    }
+}
+
+void entity_begin_wait(const struct stats_stream *stream, struct entity *entity,
+                       const simtrack_wait_info *wait, uint64_t clock)
+{
+    if (UNLIKELY(!entity->waitings[wait->kind]))
+        entity->waitings[wait->kind] = g_new0(struct waiting, 1);
+    struct waiting *waiting = entity->waitings[wait->kind];
+    if (UNLIKELY(wait->slot >= waiting->slot_count)) {
+        uint32_t count = MAX(wait->slot + 1, 2 * waiting->slot_count);
+        waiting->openings = g_renew(struct opening, waiting->openings, count);
+        while (waiting->slot_count < count)
+            waiting->openings[waiting->slot_count++] = (struct opening){0};
+    }
+    waiting->openings[wait->slot] = (struct opening){
+        tally_find(&waiting->reasons, wait->reason, stream->name_limit), clock, !stream->cutting};
+    if (!waiting->open++)
+        waiting->since = clock;
+}
+
+void entity_end_wait(const struct stats_stream *stream, struct entity *entity, const simtrack_wait_info *wait,
+                     uint64_t clock)
+{
+    struct waiting *waiting = entity->waitings[wait->kind];
+    opening_end(&waiting->openings[wait->slot], clock, stream->cutting);
+    if (!--waiting->open)
+        waiting->ticks += clock - waiting->since;
+}
+
+static const struct waiting *waiting_of(const struct entity *entity, simtrack_wait_kind kind)
+{
+    static const struct waiting none;
+    return entity->waitings[kind] ? entity->waitings[kind] : &none;
+}
+
+struct tally_view entity_reasons(const struct entity *entity, simtrack_wait_kind kind, uint64_t clock)
+{
+    const struct waiting *waiting = waiting_of(entity, kind);
+    return (struct tally_view){&waiting->reasons, waiting->openings, waiting->slot_count, clock,
                                presence_ticks(&entity->presence, clock)};
+}
+
+uint64_t entity_waited_ticks(const struct entity *entity, simtrack_wait_kind kind, uint64_t clock)
+{
+    const struct waiting *waiting = waiting_of(entity, kind);
+    return waiting->ticks + (waiting->open ? clock - waiting->since : 0);
+}
+
+void entity_sums(struct entity *entity, uint64_t clock, double *area, double *exits)
+{
+    entity_settle(entity, MAX(clock, entity->since));
+    count_moves(entity);
+    *area = (double)entity->area;
+    *exits = (double)entity_timely_exits(entity);
+}
+
+double entity_area(const struct entity *entity)
+{
+    return fmax((double)entity->area + (double)entity->late_area, 0);
 }
 
 simtrack_entity_stats entity_figures(struct entity *entity, uint64_t clock)
 {
     entity_settle(entity, clock);
     count_moves(entity);
-    struct tally_view reasons = entity_reasons(entity, clock);
-    uint64_t ticks = reasons.recorded_ticks, known_ticks = ticks - entity->unknown_ticks;
+    uint64_t ticks = presence_ticks(&entity->presence, clock), known_ticks = ticks - entity->unknown_ticks;
     uint64_t timely_bytes = entity->is_past_clock_end ? entity->timely_bytes : entity->bytes[OUT];
     double level_now = entity->is_unknown || ticks ? (double)NAN : (double)entity->level;
     return (simtrack_entity_stats){
@@ -263,11 +373,11 @@ simtrack_entity_stats entity_figures(struct entity *entity, uint64_t clock)
         .bytes_exited = saturate(entity->bytes[OUT]),
         .throughput = ticks ? (double)entity_timely_exits(entity) / (double)ticks : 0,
         .byte_throughput = ticks ? (double)timely_bytes / (double)ticks : 0,
-        .mean_occupancy = known_ticks ? (double)entity->area / (double)known_ticks : level_now,
+        .mean_occupancy = known_ticks ? entity_area(entity) / (double)known_ticks : level_now,
         .max_occupancy = entity->peak,
         .empty_ticks = entity->empty_ticks,
         .full_ticks = entity->full_ticks,
-        .blocked_ticks = tally_figures(&reasons, NULL).ticks,
+        .blocked_ticks = entity_waited_ticks(entity, SIMTRACK_WAIT_STALLED, clock),
         .residence = histogram_durations(&entity->residence),
     };
 }

@@ -23,8 +23,28 @@ void entity_on_enter(void *self, const simtrack_node *node, simtrack_data *data,
                      const simtrack_stay_info *stay, uint64_t occupancy);
 void entity_on_exit(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
                     const simtrack_stay_info *stay, uint64_t occupancy);
+void entity_on_late(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                    simtrack_late_kind kind, const simtrack_stay_info *stay, uint64_t until,
+                    uint64_t occupancy);
 simtrack_entity_stats entity_figures(struct entity *entity, uint64_t clock);
-struct tally_view entity_reasons(const struct entity *entity, uint64_t clock);
+/* The integral of its occupancy, with what late stays add. Call entity_figures first. */
+double entity_area(const struct entity *entity);
+/* That integral without them, and its exits. */
+void entity_sums(struct entity *entity, uint64_t clock, double *area, double *exits);
+void entity_begin_wait(const struct stats_stream *stream, struct entity *entity,
+                       const simtrack_wait_info *wait, uint64_t clock);
+void entity_end_wait(const struct stats_stream *stream, struct entity *entity, const simtrack_wait_info *wait,
+                     uint64_t clock);
+struct tally_view entity_reasons(const struct entity *entity, simtrack_wait_kind kind, uint64_t clock);
+/* With any wait of that kind open. */
+uint64_t entity_waited_ticks(const struct entity *entity, simtrack_wait_kind kind, uint64_t clock);
+
+static inline uint64_t entity_empty_ticks(const struct entity *entity, uint64_t clock)
+{
+    bool is_empty = !entity->level && !entity->is_unknown && entity->presence.is_active;
+    return entity->empty_ticks + (is_empty && clock > entity->since ? clock - entity->since : 0);
+}
+
 /* Its mean occupancy, as doubles, in columns of 2^shift ticks. It is settled. */
 GArray *entity_heat(struct entity *entity, unsigned shift);
 /* The shift at which `clock` ticks fit the columns. */

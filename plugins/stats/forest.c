@@ -72,12 +72,3 @@ void forest_cut_slowly(struct vertex *vertex)
     vertex->below -= rest->below + 1;
     raise_root(rest);
 }
-
-bool forest_leads_through(struct vertex *start, struct vertex *vertex)
-{
-    expose(start);
-    splay(vertex);
-    bool is_on_the_way = !vertex->up;
-    forest_root_slowly(vertex);
-    return is_on_the_way;
-}

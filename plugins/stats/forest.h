@@ -23,8 +23,6 @@ struct vertex {
 /* The rare halves of forest_root and forest_cut. */
 struct vertex *forest_root_slowly(struct vertex *vertex);
 void forest_cut_slowly(struct vertex *vertex);
-/* Whether `vertex` lies on the way from `start` to its root, both included. They are in one tree. */
-bool forest_leads_through(struct vertex *start, struct vertex *vertex);
 
 static inline struct vertex *forest_root(struct vertex *vertex)
 {

@@ -1,165 +1,339 @@
 #include "stats/journeys.h"
 
-#include "base/ids.h"
+#include "base/args.h"
+#include "base/arrays.h"
+#include "stats/hops.h"
+#include "stats/kinds.h"
+#include "stats/registry.h"
 #include "stats/streams.h"
+#include "stats/traffic.h"
 
-enum { FIRST_HOP_ROOM = 4 };
+/* A descendant that is further down starts a family of its own. */
+#define MAX_GENERATIONS 64
 
-const char *kind_name(const struct collector *collector, unsigned place)
+void journey_free(void *data)
 {
-    return place < MAX_KINDS ? collector->kind_names[place] : POOL_NAME;
+    struct journey *journey = data;
+    hops_free(journey);
+    if (journey->args)
+        g_strfreev(journey->args);
+    g_free(journey);
 }
 
-/* All partitions share the places, so that a kind is pooled in every one or in none. */
-static uint16_t register_kind(struct collector *collector, const char *name)
+static void find_family(struct registry *registry, struct journey *journey, uint64_t parent_id)
 {
-    pthread_mutex_lock(&collector->lock);
-    unsigned place = 0;
-    while (place < collector->kind_count && strcmp(collector->kind_names[place], name) != 0)
-        place++;
-    if (place == collector->kind_count && place < MAX_KINDS) {
-        collector->kind_names[place] = g_strdup(name);
-        collector->kind_count++;
+    journey->family = parent_id;
+    struct journey *parent = registry_lock(registry, parent_id);
+    if (!parent)
+        return;
+    if (parent->generation + 1 == MAX_GENERATIONS) {
+        journey->family = journey->id;
+    } else if (!parent->fate) {
+        journey->family = parent->family;
+        journey->generation = (uint8_t)(parent->generation + 1);
+        journey->stripe = parent->stripe;
+        family_join(journey, parent);
     }
-    pthread_mutex_unlock(&collector->lock);
-    return (uint16_t)place;
+    journey_unlock(registry, parent);
 }
 
-static uint16_t place_of_kind(struct stats_stream *stream, const simtrack_label *label)
+static struct journey *journey_new(struct stats_stream *stream, const simtrack_object_info *object)
 {
-    if (!label->id)
-        return register_kind(stream->collector, label->text);
-    if (label->id >= stream->kind_places->len)
-        g_array_set_size(stream->kind_places, label->id + 1);
-    uint16_t *known = &g_array_index(stream->kind_places, uint16_t, label->id);
-    if (!*known)
-        *known = (uint16_t)(register_kind(stream->collector, label->text) + 1);
-    return (uint16_t)(*known - 1);
+    struct registry *registry = stream->collector->registry;
+    struct journey *journey = g_new(struct journey, 1);
+    memset(journey, 0, offsetof(struct journey, first_hops));
+    journey->id = journey->family = object->id;
+    journey->hops = journey->first_hops;
+    journey->hop_room = FIRST_HOP_ROOM;
+    journey->kind = kind_place(stream, object->kind);
+    journey->stripe = registry_stripe(registry, object->id);
+    journey->begin = journey->given_until = object->created;
+    journey->creator = object->creator;
+    journey->shown_id = object_shown_id(object);
+    journey->object = object;
+    if (object->parent)
+        find_family(registry, journey, object->parent);
+    registry_insert(registry, journey);
+    return journey;
 }
 
-static struct kind *kind_at(struct stats_stream *stream, unsigned place)
+void journey_follow_child(struct stats_stream *stream, const simtrack_object_info *object,
+                          simtrack_data *data)
 {
-    if (UNLIKELY(!stream->kinds[place]))
-        stream->kinds[place] = g_new0(struct kind, 1);
-    return stream->kinds[place];
+    struct journey *parent = registry_lock(stream->collector->registry, object->parent);
+    if (!parent)
+        return;
+    journey_unlock(stream->collector->registry, parent);
+    data->pointer = journey_new(stream, object);
 }
 
 void journey_on_object(void *self, const simtrack_object_info *object, simtrack_data *data, uint64_t tick,
                        const simtrack_origin *origin)
 {
-    (void)origin;
     struct stats_stream *stream = self;
-    stream->now = tick;
-    if (data->pointer)
-        return;
-    struct journey *journey = g_malloc(sizeof *journey + FIRST_HOP_ROOM * sizeof(struct hop));
-    *journey = (struct journey){.creator = object->creator,
-                                .id = object_shown_id(object),
-                                .begin = object->created,
-                                .hop_room = FIRST_HOP_ROOM,
-                                .kind = place_of_kind(stream, object->kind)};
-    data->pointer = journey;
-    simtrack_kind_stats *counts = &kind_at(stream, journey->kind)->counts;
-    counts->count++;
-    counts->bytes += object->bytes;
-    counts->imported += object->token != 0;
-}
-
-/* The last place goes to the longest of the hops that did not fit. */
-static void pool_hop(struct journey *journey, struct hop hop)
-{
-    struct hop *last = &journey->hops[MAX_HOPS - 1];
-    journey->pooled_hops++;
-    journey->pooled_ticks += MIN(hop.ticks, last->ticks);
-    if (hop.ticks > last->ticks)
-        *last = hop;
-}
-
-void journey_add_hop(simtrack_data *data, struct hop hop)
-{
+    if (!stream->is_following)
+        stream_clock(stream, tick);
     struct journey *journey = data->pointer;
-    if (journey->hop_count == MAX_HOPS) {
-        pool_hop(journey, hop);
+    if (!journey) {
+        data->pointer = journey = journey_new(stream, object);
+        simtrack_kind_stats *counts = &kind_at(stream, journey->kind)->counts;
+        counts->count++;
+        counts->bytes += object->bytes;
+        counts->imported += object->token != 0;
+    } else if (!journey->seen_by) {
         return;
     }
-    if (journey->hop_count == journey->hop_room) {
-        journey->hop_room *= 4;
-        data->pointer = journey = g_realloc(journey, sizeof *journey + journey->hop_room * sizeof hop);
-    }
-    journey->hops[journey->hop_count++] = hop;
+    if (!origin->restated)
+        journey->place = object->creator;
+    else if (journey->seen_in != stream->stretch_count)
+        journey->place = NULL;
+    journey->seen_by = stream;
+    journey->seen_in = stream->stretch_count;
 }
 
-void journey_on_end(void *self, const simtrack_object_info *object, simtrack_data *data, uint64_t tick,
-                    const simtrack_node *node, simtrack_outcome outcome, uint64_t token)
+uint32_t journey_enter(struct stats_stream *stream, struct journey *journey, const simtrack_node *node,
+                       uint64_t begin, uint64_t end)
 {
-    (void)node;
-    (void)token;
-    struct stats_stream *stream = self;
-    struct journey *journey = data->pointer;
+    const struct registry *registry = stream->collector->registry;
+    if (!stream->cutting && !stream->is_following) {
+        stream->last_move = stream->now;
+        if (journey->place && journey->place != node)
+            traffic_count(stream, journey->place, node, journey->object->bytes);
+    }
+    /* A cut restates entities in no order of the object's, so it cannot tell the last of several. */
+    if (!stream->cutting || !journey->place)
+        journey->place = node;
+    journey_lock(registry, journey);
+    struct hop *cut = stream->cutting ? hops_find(journey, node, begin, UINT32_MAX) : NULL;
+    uint32_t hint;
+    if (cut && cut->is_cut) {
+        cut->is_cut = false;
+        cut->end = STILL_OPEN;
+        hint = (uint32_t)(cut - journey->hops);
+    } else {
+        hint = hops_add(journey, (struct hop){.node = node, .begin = begin, .end = end}, stream->now);
+    }
+    journey_unlock(registry, journey);
+    return hint;
+}
+
+static void close_hop(const struct stats_stream *stream, const struct journey *journey,
+                      const simtrack_node *node, uint64_t end, uint32_t hint)
+{
+    struct hop *hop = hops_find(journey, node, STILL_OPEN, hint);
+    if (!hop)
+        return;
+    hop->end = MAX(end, hop->begin);
+    hop->is_cut = stream->is_stopping;
+}
+
+void journey_exit(const struct stats_stream *stream, struct journey *journey, const simtrack_node *node,
+                  uint64_t end, uint32_t hint)
+{
+    journey_lock(stream->collector->registry, journey);
+    close_hop(stream, journey, node, end, hint);
+    journey_unlock(stream->collector->registry, journey);
+}
+
+uint32_t journey_begin_activity(const struct stats_stream *stream, uint64_t id, struct hop activity)
+{
+    struct journey *journey = registry_lock(stream->collector->registry, id);
+    if (!journey)
+        return 0;
+    uint32_t hint = journey->fate ? 0 : hops_add(journey, activity, stream->now);
+    journey_unlock(stream->collector->registry, journey);
+    return hint;
+}
+
+void journey_end_activity(const struct stats_stream *stream, uint64_t id, const simtrack_node *lane,
+                          uint64_t end, uint32_t hint)
+{
+    struct journey *journey = registry_lock(stream->collector->registry, id);
+    if (!journey)
+        return;
+    close_hop(stream, journey, lane, end, hint);
+    journey_unlock(stream->collector->registry, journey);
+}
+
+static enum fate count_end(struct stats_stream *stream, const struct journey *journey, uint64_t tick,
+                           simtrack_outcome outcome)
+{
     struct kind *kind = kind_at(stream, journey->kind);
-    stream->now = tick;
+    enum fate fate = FATE_OTHER_END;
     if (outcome == SIMTRACK_OUTCOME_DROPPED) {
         kind->counts.dropped++;
     } else if (outcome == SIMTRACK_OUTCOME_EXPORTED) {
         kind->counts.exported++;
-    } else if (object->token || journey->begin < stream_stretch(stream)->tick || journey->begin > tick) {
+    } else if (journey->object->token || journey->begin < stream->whole_from || journey->begin > tick) {
         kind->counts.incomplete++;
     } else {
-        journey->is_whole = true;
-        journey->ticks = tick - journey->begin;
-        histogram_add(&kind->lifetime, journey->ticks);
+        fate = FATE_WHOLE;
+        histogram_add(&kind->lifetime, tick - journey->begin);
+    }
+    kind->ends++;
+    kind->longest = MAX(kind->longest, tick - MIN(journey->begin, tick));
+    return fate;
+}
+
+void journey_end(struct stats_stream *stream, struct journey *journey, uint64_t tick,
+                 simtrack_outcome outcome)
+{
+    enum fate fate = journey->seen_by ? count_end(stream, journey, tick, outcome) : FATE_OTHER_END;
+    journey_lock(stream->collector->registry, journey);
+    journey->fate = (uint8_t)fate;
+    journey->end = tick;
+    journey_unlock(stream->collector->registry, journey);
+}
+
+void journey_on_end(void *self, G_GNUC_UNUSED const simtrack_object_info *object, simtrack_data *data,
+                    uint64_t tick, const simtrack_node *node, simtrack_outcome outcome,
+                    G_GNUC_UNUSED uint64_t token)
+{
+    struct stats_stream *stream = self;
+    stream_clock(stream, tick);
+    if (outcome != SIMTRACK_OUTCOME_DROPPED) {
+        stream->last_finish = tick;
+    } else {
+        struct presence *presence = g_hash_table_lookup(stream->presences, node);
+        if (presence && presence->is_active)
+            OWNER_OF(presence, struct entity)->dropped++;
+    }
+    struct journey *journey = data->pointer;
+    journey_end(stream, journey, tick, outcome);
+    if (stream->interval && outcome == SIMTRACK_OUTCOME_DONE) {
+        struct kind *kind = kind_at(stream, journey->kind);
+        kind->finished++;
+        kind->timely_count += journey->fate == FATE_WHOLE;
+        kind->timely_ticks += journey->fate == FATE_WHOLE ? tick - journey->begin : 0;
     }
 }
+
+/* ---- The slowest and the oldest */
 
 /* Ties go by what does not depend on how the model was split into partitions or processes. */
-int journey_compare(const void *a, const void *b)
+int journey_compare_oldest(const void *a, const void *b)
 {
     const struct journey *first = *(struct journey *const *)a, *second = *(struct journey *const *)b;
-    if (first->ticks != second->ticks)
-        return first->ticks > second->ticks ? -1 : 1;
-    if (first->begin != second->begin)
-        return first->begin < second->begin ? -1 : 1;
-    int order = strcmp(first->creator->path, second->creator->path);
-    return order ? order : (first->id > second->id) - (first->id < second->id);
+    int order = compare_counts(first->begin, second->begin);
+    order = order ? order : first->generation - second->generation;
+    order = order ? order : strcmp(first->creator->path, second->creator->path);
+    return order ? order : compare_counts(first->shown_id, second->shown_id);
 }
 
-/* A stay in another partition may exit after the end, so the journey is complete only now. */
-void journey_on_release(void *self, const simtrack_object_info *object, simtrack_data *data)
+int journey_compare_slowest(const void *a, const void *b)
 {
-    (void)object;
-    struct stats_stream *stream = self;
-    struct journey *journey = data->pointer;
-    GPtrArray *slowest = stream->slowest;
-    guint place = slowest->len;
-    while (journey->is_whole && place && journey_compare(&journey, &slowest->pdata[place - 1]) < 0)
+    const struct journey *first = *(struct journey *const *)a, *second = *(struct journey *const *)b;
+    int order = compare_counts(second->end - second->begin, first->end - first->begin);
+    return order ? order : journey_compare_oldest(a, b);
+}
+
+static void copy_args(struct journey *journey)
+{
+    const simtrack_object_info *object = journey->object;
+    GPtrArray *texts = g_ptr_array_new();
+    for (uint32_t i = 0; i < object->arg_count; i++) {
+        char room[ARG_TEXT_ROOM];
+        g_ptr_array_add(texts, g_strdup(object->args[i].name));
+        g_ptr_array_add(texts, g_strdup(arg_text(&object->args[i], room)));
+    }
+    journey->args = array_to_strv(texts);
+}
+
+/* Puts it in its place in a ranking, in which a family has one. False if it has no place among the first
+ * `limit`. */
+static bool rank(GPtrArray *ranking, struct journey *journey, GCompareFunc compare, uint64_t limit)
+{
+    guint place = ranking->len;
+    while (place && compare(&journey, &ranking->pdata[place - 1]) < 0)
         place--;
-    if (!journey->is_whole || place >= stream->collector->slowest_limit) {
-        g_free(journey);
-        return;
+    if (place >= limit)
+        return false;
+    for (guint i = 0; i < ranking->len; i++) {
+        if (((struct journey *)ranking->pdata[i])->family != journey->family)
+            continue;
+        if (i < place)
+            return false;
+        g_ptr_array_remove_index(ranking, i);
+        break;
     }
-    g_ptr_array_insert(slowest, (gint)place, journey);
-    if (slowest->len > stream->collector->slowest_limit)
-        g_ptr_array_remove_index(slowest, slowest->len - 1);
+    g_ptr_array_insert(ranking, (gint)place, journey);
+    copy_args(journey);
+    return true;
 }
 
-simtrack_kind_stats kind_figures(struct stats_stream *const *streams, size_t count, unsigned place,
-                                 struct histogram *lifetime)
+static bool keep_if_slow(struct stats_stream *stream, struct journey *journey)
 {
-    simtrack_kind_stats sum = {0};
-    for (size_t i = 0; i < count; i++) {
-        const struct kind *kind = streams[i]->kinds[place];
-        if (!kind)
-            continue;
-        sum.count += kind->counts.count;
-        sum.bytes = saturate((uint128)sum.bytes + kind->counts.bytes);
-        sum.dropped += kind->counts.dropped;
-        sum.exported += kind->counts.exported;
-        sum.imported += kind->counts.imported;
-        sum.incomplete += kind->counts.incomplete;
-        histogram_merge(lifetime, &kind->lifetime);
+    hops_give_time(journey, journey->end);
+    kinds_count_journey(stream, journey);
+    uint64_t limit = stream->collector->slowest_limit;
+    if (!rank(stream->slowest, journey, journey_compare_slowest, limit))
+        return false;
+    if (stream->slowest->len > limit)
+        g_ptr_array_remove_index(stream->slowest, stream->slowest->len - 1);
+    return true;
+}
+
+static bool has_kind(const GPtrArray *journeys, guint count, uint16_t kind)
+{
+    for (guint i = 0; i < count; i++)
+        if (((const struct journey *)journeys->pdata[i])->kind == kind)
+            return true;
+    return false;
+}
+
+/* The oldest of each kind stays too, lest objects that are meant to last hide one that is lost. */
+static bool keep_if_old(struct stats_stream *stream, struct journey *journey)
+{
+    struct kind *kind = kind_at(stream, journey->kind);
+    GPtrArray *oldest = stream->oldest;
+    guint limit = (guint)MAX(stream->collector->slowest_limit, 1);
+    bool is_oldest_of_kind = kind->oldest_in != stream->stretch_count || journey->begin <= kind->oldest;
+    if (!is_oldest_of_kind && oldest->len >= limit &&
+        journey_compare_oldest(&journey, &oldest->pdata[limit - 1]) > 0)
+        return false;
+    if (!rank(oldest, journey, journey_compare_oldest, UINT64_MAX))
+        return false;
+    if (is_oldest_of_kind) {
+        kind->oldest = journey->begin;
+        kind->oldest_in = stream->stretch_count;
     }
-    sum.lifetime = histogram_durations(lifetime);
-    uint64_t ended = sum.lifetime.count + sum.dropped + sum.exported + sum.incomplete;
-    sum.unfinished = sum.count - MIN(ended, sum.count);
-    return sum;
+    for (guint i = oldest->len; i-- > limit;)
+        if (has_kind(oldest, i, ((struct journey *)oldest->pdata[i])->kind))
+            g_ptr_array_remove_index(oldest, i);
+    return true;
+}
+
+/* Returns whether a ranking has taken it, and so will free it. */
+static bool release(struct stats_stream *stream, struct journey *journey)
+{
+    struct registry *registry = stream->collector->registry;
+    registry_remove(registry, journey);
+    /* One that was last heard of before a pause may have ended in it. */
+    bool is_alive = !journey->fate && journey->seen_by &&
+                    (journey->seen_by != stream || journey->seen_in == stream->stretch_count);
+    journey_lock(registry, journey);
+    if (journey->parent || journey->children)
+        family_leave(journey, is_alive || journey->fate == FATE_WHOLE, stream->now);
+    journey_unlock(registry, journey);
+    return journey->fate == FATE_WHOLE ? keep_if_slow(stream, journey)
+                                       : is_alive && keep_if_old(stream, journey);
+}
+
+/* A stay in another partition may exit after the end, so the journey is complete only now. One that has no
+ * end here was alive when recording last stopped. */
+void journey_on_release(void *self, G_GNUC_UNUSED const simtrack_object_info *object, simtrack_data *data)
+{
+    if (!release(self, data->pointer))
+        journey_free(data->pointer);
+}
+
+void journeys_settle(struct collector *collector)
+{
+    g_autoptr(GPtrArray) journeys = registry_list(collector->registry);
+    collector->registry->is_shared = false; /* a thread that a rescue has left behind may hold a lock */
+    for (guint i = 0; i < journeys->len; i++) {
+        struct journey *journey = journeys->pdata[i];
+        if (journey->seen_by && !release(journey->seen_by, journey))
+            journey_free(journey);
+    }
 }

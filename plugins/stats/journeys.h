@@ -1,4 +1,4 @@
-/* Lifetimes by kind, and the hops of each live object, which are kept if it proves one of the slowest. */
+/* Follows each object from its making to its release, and keeps the slowest and the oldest. */
 #ifndef STATS_JOURNEYS_H
 #define STATS_JOURNEYS_H
 
@@ -9,12 +9,35 @@ void journey_on_object(void *self, const simtrack_object_info *object, simtrack_
 void journey_on_end(void *self, const simtrack_object_info *object, simtrack_data *data, uint64_t tick,
                     const simtrack_node *node, simtrack_outcome outcome, uint64_t token);
 void journey_on_release(void *self, const simtrack_object_info *object, simtrack_data *data);
-void journey_add_hop(simtrack_data *data, struct hop hop);
-/* For sorting pointers to journeys, slowest first. */
-int journey_compare(const void *a, const void *b);
-const char *kind_name(const struct collector *collector, unsigned place);
-/* Adds up the streams. The caller clears `lifetime`. */
-simtrack_kind_stats kind_figures(struct stats_stream *const *streams, size_t count, unsigned place,
-                                 struct histogram *lifetime);
+/* Gives it a journey that counts for nothing but its parent's, if that has one. */
+void journey_follow_child(struct stats_stream *stream, const simtrack_object_info *object,
+                          simtrack_data *data);
+/* Counts its end, as journey_on_end does, without noting the time. */
+void journey_end(struct stats_stream *stream, struct journey *journey, uint64_t tick,
+                 simtrack_outcome outcome);
+
+/* A stay from `begin`, which ends at `end` or is STILL_OPEN. Returns a hint for journey_exit. */
+uint32_t journey_enter(struct stats_stream *stream, struct journey *journey, const simtrack_node *node,
+                       uint64_t begin, uint64_t end);
+void journey_exit(const struct stats_stream *stream, struct journey *journey, const simtrack_node *node,
+                  uint64_t end, uint32_t hint);
+
+/* The id of the object that it is tied to, or 0. */
+static inline uint64_t slice_object(const simtrack_slice *slice)
+{
+    return slice->annotations ? slice->annotations->object : 0;
+}
+
+/* The same two for an activity that is tied to the object with this id, if that is known. */
+uint32_t journey_begin_activity(const struct stats_stream *stream, uint64_t id, struct hop activity);
+void journey_end_activity(const struct stats_stream *stream, uint64_t id, const simtrack_node *lane,
+                          uint64_t end, uint32_t hint);
+
+/* Counts what has ended but was never released, and keeps the oldest of the rest: for a run with no close. */
+void journeys_settle(struct collector *collector);
+/* For sorting pointers to journeys: the slowest first, and the oldest first. */
+int journey_compare_slowest(const void *a, const void *b);
+int journey_compare_oldest(const void *a, const void *b);
+void journey_free(void *journey);
 
 #endif

@@ -1,9 +1,16 @@
 #include "stats/lanes.h"
 
+#include "stats/journeys.h"
 #include "stats/spans.h"
 #include "stats/streams.h"
 
 enum { BACKLOG_SIZE = 256, BACKLOGS_PER_SLAB = 64, BUSY_AFTER = 8, IS_FIRST_SLOT = 1 };
+
+/* An open activity's object. */
+struct tie {
+    uint64_t object; /* an id, or 0 */
+    uint32_t hint;
+};
 
 struct presence *lane_new(void)
 {
@@ -24,6 +31,7 @@ void lane_free(struct lane *lane)
     tallies_clear(&lane->names);
     free_openings(lane);
     g_free(lane->spans);
+    g_clear_pointer(&lane->ties, g_array_unref);
     free(lane);
 }
 
@@ -67,6 +75,27 @@ static void make_opening(struct lane *lane)
     lane->quick_name = 0;
 }
 
+static void tie(const struct stats_stream *stream, struct lane *lane, uint64_t tick,
+                const simtrack_slice *slice, const struct tally *tally)
+{
+    if (!lane->ties)
+        lane->ties = g_array_new(false, true, sizeof(struct tie));
+    g_array_set_size(lane->ties, MAX(lane->ties->len, slice->slot + 1));
+    struct hop activity = {
+        .node = lane->presence.node, .activity = tally->name, .begin = tick, .end = STILL_OPEN};
+    *ITEM(lane->ties, struct tie, slice->slot) =
+        (struct tie){slice_object(slice), journey_begin_activity(stream, slice_object(slice), activity)};
+}
+
+static void untie(const struct stats_stream *stream, const struct lane *lane, uint64_t tick, uint32_t slot)
+{
+    struct tie *tied = slot < list_length(lane->ties) ? ITEM(lane->ties, struct tie, slot) : NULL;
+    if (!tied || !tied->object)
+        return;
+    journey_end_activity(stream, tied->object, lane->presence.node, tick, tied->hint);
+    tied->object = 0;
+}
+
 NEVER_INLINE void begin_slowly(struct stats_stream *stream, struct lane *lane, uint64_t tick,
                                const simtrack_slice *slice, simtrack_data *slot_data)
 {
@@ -77,7 +106,10 @@ NEVER_INLINE void begin_slowly(struct stats_stream *stream, struct lane *lane, u
     struct tally *tally = tally_find(&lane->names, slice->name, stream->name_limit);
     uint64_t clock = stream_clock(stream, tick);
     uint32_t id = tally->label_id;
-    if (slice->slot || stream->cutting || !id || id >= QUICK_NAMES || ++lane->slow_begins < BUSY_AFTER) {
+    if (slice_object(slice))
+        tie(stream, lane, tick, slice, tally);
+    if (slice->slot || slice_object(slice) || stream->cutting || !id || id >= QUICK_NAMES ||
+        ++lane->slow_begins < BUSY_AFTER) {
         lane->openings[slice->slot] = (struct opening){tally, clock, !stream->cutting};
         return;
     }
@@ -97,7 +129,7 @@ void lane_on_begin(void *self, const simtrack_node *node, simtrack_data *data, u
     struct lane *lane = data->pointer;
     uint32_t id = slice->name->id;
     if (UNLIKELY(slot_data->word != IS_FIRST_SLOT || stream->cutting || id >= QUICK_NAMES ||
-                 !(lane->quick_names[id / 64] >> id % 64 & 1))) {
+                 slice_object(slice) || !(lane->quick_names[id / 64] >> id % 64 & 1))) {
         begin_slowly(stream, lane, tick, slice, slot_data);
         return;
     }
@@ -109,6 +141,7 @@ NEVER_INLINE void end_slowly(struct stats_stream *stream, struct lane *lane, uin
 {
     if (stream->cutting == MOVING || slot >= lane->slot_count)
         return;
+    untie(stream, lane, tick, slot);
     if (!slot)
         make_opening(lane);
     opening_end(&lane->openings[slot], stream_clock(stream, tick), stream->cutting);
@@ -137,11 +170,15 @@ void lane_on_end(void *self, const simtrack_node *node, simtrack_data *data, uin
 void lane_on_instant(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
                      const simtrack_slice *slice, simtrack_data *slot_data)
 {
-    (void)node;
     (void)slot_data;
     struct stats_stream *stream = self;
     stream->now = tick;
-    tally_find(&((struct lane *)data->pointer)->names, slice->name, stream->name_limit)->instants++;
+    struct tally *tally = tally_find(&((struct lane *)data->pointer)->names, slice->name, stream->name_limit);
+    tally->instants++;
+    if (slice_object(slice))
+        journey_begin_activity(
+            stream, slice_object(slice),
+            (struct hop){.node = node, .activity = tally->name, .begin = tick, .end = tick});
 }
 
 struct tally_view lane_activities(const struct stats_stream *stream, struct lane *lane, uint64_t tick)

@@ -2,12 +2,13 @@
 
 #include <math.h>
 
+#include "stats/intervals.h"
 #include "stats/streams.h"
 
 struct presence *monitor_new(void)
 {
     struct monitor *monitor = aligned_new(sizeof *monitor);
-    monitor->value = monitor->last = NAN;
+    monitor->value = monitor->last = monitor->increase = NAN;
     monitor->min = INFINITY;
     monitor->max = -INFINITY;
     return &monitor->presence;
@@ -67,6 +68,7 @@ NEVER_INLINE void set_value_slowly(const struct stats_stream *stream, struct mon
     else if (!stream->cutting ||
              value != monitor->value) /* so that a cut does not even change the rounding */
         set_value(monitor, clock, value);
+    intervals_amend(stream, monitor, clock);
 }
 
 void monitor_on_value(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick, double value,
@@ -88,7 +90,47 @@ void monitor_on_value(void *self, const simtrack_node *node, simtrack_data *data
 void monitor_on_destroy(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick)
 {
     if (node->kind == SIMTRACK_NODE_MONITOR && data && data->pointer)
-        monitor_lose_value(data->pointer, stream_clock_at(self, tick));
+        monitor_lose_value(data->pointer, stream_pass(self, tick));
+}
+
+void monitor_on_add(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick, double value,
+                    double amount)
+{
+    struct monitor *monitor = data->pointer;
+    monitor_on_value(self, node, data, tick, value, tick);
+    monitor->increase = (isnan(monitor->increase) ? 0 : monitor->increase) + (isfinite(amount) ? amount : 0);
+}
+
+void monitor_on_sample(void *self, G_GNUC_UNUSED const simtrack_node *node, simtrack_data *data,
+                       uint64_t tick, double value)
+{
+    struct monitor *monitor = data->pointer;
+    stream_clock(self, tick);
+    if (!monitor->samples)
+        monitor->samples = g_new0(struct samples, 1);
+    if (isfinite(value))
+        samples_add(monitor->samples, value);
+    else
+        monitor->not_finite++;
+}
+
+void monitor_free(struct monitor *monitor)
+{
+    if (monitor->samples)
+        cells_clear(&monitor->samples->buckets);
+    g_free(monitor->samples);
+    free(monitor);
+}
+
+void monitor_sums(const struct monitor *monitor, uint64_t clock, double sums[MONITOR_SUMS])
+{
+    struct monitor ended = *monitor;
+    monitor_lose_value(&ended, clock);
+    sums[MONITOR_AREA] = ended.area;
+    sums[MONITOR_TICKS] = (double)ended.ticks;
+    sums[MONITOR_INCREASE] = isnan(ended.increase) ? 0 : ended.increase;
+    sums[MONITOR_SAMPLE_SUM] = ended.samples ? ended.samples->sum : 0;
+    sums[MONITOR_SAMPLES] = ended.samples ? (double)ended.samples->count : 0;
 }
 
 simtrack_monitor_stats monitor_figures(const struct monitor *monitor, uint64_t clock)

@@ -1,6 +1,7 @@
 #include "stats/spans.h"
 
 #include "base/heap.h"
+#include "stats/journeys.h"
 #include "stats/streams.h"
 
 struct known_span {
@@ -76,7 +77,7 @@ static inline void count_ended(const struct stats_stream *stream, struct lane *l
     }
 }
 
-void lane_on_span(void *self, G_GNUC_UNUSED const simtrack_node *node, simtrack_data *data, uint64_t tick,
+void lane_on_span(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
                   const simtrack_slice *slice, G_GNUC_UNUSED simtrack_data *slot_data, uint64_t end)
 {
     struct stats_stream *stream = self;
@@ -87,6 +88,10 @@ void lane_on_span(void *self, G_GNUC_UNUSED const simtrack_node *node, simtrack_
                               .length = end - slice->begin,
                               .from = slice->begin,
                               .is_clipped = slice->clipped};
+    if (slice_object(slice) && stream->is_recording)
+        journey_begin_activity(
+            stream, slice_object(slice),
+            (struct hop){.node = node, .activity = span.tally->name, .begin = slice->begin, .end = end});
     count_ended(stream, lane, tick);
     if (end <= tick) {
         count(stream, lane, &span);

@@ -6,7 +6,7 @@
 
 #include "summary/summary.h"
 
-extern const simtrack_backend stats_backend;
+extern const simtrack_backend stats_backend, stats_following;
 
 /* Given one of the backend's streams: at the close it writes nothing, and leaves a summary in *destination.
  */

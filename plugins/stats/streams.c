@@ -2,7 +2,11 @@
 
 #include "stats/branches.h"
 #include "stats/entities.h"
+#include "stats/intervals.h"
+#include "stats/journeys.h"
+#include "stats/kinds.h"
 #include "stats/lanes.h"
+#include "stats/messages.h"
 #include "stats/monitors.h"
 #include "stats/spans.h"
 #include "stats/waits.h"
@@ -26,6 +30,19 @@ uint64_t stream_clock_at(const struct stats_stream *stream, uint64_t tick)
     return MIN(recorded, stream->clock_limit);
 }
 
+uint64_t stream_pass(struct stats_stream *stream, uint64_t tick)
+{
+    uint64_t clock = stream_clock_at(stream, tick);
+    if (clock >= stream->next_mark)
+        intervals_mark(stream, clock);
+    return clock;
+}
+
+uint64_t stream_last_tick(const struct stats_stream *stream)
+{
+    return MIN(stream->is_recording ? stream->now : stream->stopped_at, stream->clock_end);
+}
+
 uint64_t presence_ticks(const struct presence *presence, uint64_t clock)
 {
     return presence->earlier_ticks + (presence->is_active ? clock - presence->active_since : 0);
@@ -40,6 +57,8 @@ static void presence_set_active(const struct stats_stream *stream, struct presen
     if (presence->node->kind == SIMTRACK_NODE_ENTITY) {
         entity_settle(OWNER_OF(presence, struct entity), clock);
         OWNER_OF(presence, struct entity)->due = 0;
+        if (presence->earlier_ticks < clock)
+            OWNER_OF(presence, struct entity)->shown_at = tick;
     } else if (presence->node->kind == SIMTRACK_NODE_MONITOR) {
         monitor_lose_value(OWNER_OF(presence, struct monitor), clock);
     } else {
@@ -68,12 +87,13 @@ static void *presence_owner(struct presence *presence)
 static void presence_free(void *data)
 {
     struct presence *presence = data;
+    g_clear_pointer(&presence->marks, g_array_unref);
     if (presence->node->kind == SIMTRACK_NODE_ENTITY)
         entity_free(presence_owner(presence));
     else if (presence->node->kind == SIMTRACK_NODE_LANE)
         lane_free(presence_owner(presence));
     else
-        free(presence_owner(presence));
+        monitor_free(presence_owner(presence));
 }
 
 /* A node made late in the run was idle until then. One that a cut reveals has an unknown past. */
@@ -89,14 +109,21 @@ static struct presence *presence_new(struct stats_stream *stream, const simtrack
     return presence;
 }
 
+void stream_note_node(struct stats_stream *stream, const simtrack_node *node)
+{
+    g_hash_table_add(stream->named, (gpointer)node);
+}
+
 void stats_stream_node(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
                        simtrack_level level)
 {
     struct stats_stream *stream = self;
     bool is_traced = level == SIMTRACK_LEVEL_TRACE;
-    if (!data || (!data->pointer && !is_traced))
+    if (!data || (!data->pointer && !is_traced)) {
+        stream_note_node(stream, node);
         return;
-    uint64_t clock = stream_clock_at(stream, tick);
+    }
+    uint64_t clock = stream_pass(stream, tick);
     struct presence *presence = data->pointer ? g_hash_table_lookup(stream->presences, node) : NULL;
     if (!presence)
         presence = presence_new(stream, node, clock);
@@ -119,7 +146,9 @@ void stats_stream_node(void *self, const simtrack_node *node, simtrack_data *dat
 static void start_stretch(struct stats_stream *stream, uint64_t tick)
 {
     uint64_t clock = stream_recorded_at(stream, tick);
-    waits_forget(stream, stream_clock_at(stream, tick));
+    waits_forget(&stream->waits, stream_clock_at(stream, tick));
+    g_ptr_array_set_size(stream->oldest, 0);
+    stream->whole_from = tick;
     if (!clock)
         stream->first_tick = tick;
     stream->stretches[stream->stretch_count++ % REMEMBERED_STRETCHES] = (struct stretch){tick, clock};
@@ -170,6 +199,7 @@ static void move_without_event(struct stats_stream *stream, uint64_t tick)
     if (stream->is_recording && !stream->cutting && stream->now > stream->clock_end)
         stream->last_scheduled = MAX(stream->last_scheduled, stream->now);
     stream->now = tick;
+    stream_pass(stream, tick);
 }
 
 void stats_stream_cut(void *self, const simtrack_cut *cut)
@@ -204,7 +234,13 @@ static void inherit(struct stats_stream *stream, struct stats_stream *parent, co
 {
     stream->skipped = parent->skipped;
     stream->is_recording = parent->is_recording;
+    stream->is_following = parent->is_following;
+    stream->whole_from = parent->whole_from;
     stream->first_tick = parent->first_tick;
+    stream_pass(parent, stream->now);
+    stream->interval = parent->interval;
+    stream->next_mark = parent->next_mark;
+    g_array_append_vals(stream->interval_ends, parent->interval_ends->data, parent->interval_ends->len);
     stream->stopped_at = parent->stopped_at;
     stream->last_scheduled = parent->last_scheduled;
     stream->stretch_count = parent->stretch_count;
@@ -226,11 +262,18 @@ void *stats_stream_open(void *self, const simtrack_partition_info *partition)
         .collector = collector,
         .index = partition->index,
         .presences = g_hash_table_new_full(NULL, NULL, NULL, presence_free),
-        .waiters = g_hash_table_new_full(NULL, NULL, NULL, waiter_free),
+        .named = g_hash_table_new(NULL, NULL),
         .metadata = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
         .kind_places = g_array_new(false, true, sizeof(uint16_t)),
-        .slowest = g_ptr_array_new_with_free_func(g_free),
+        .slowest = g_ptr_array_new_with_free_func(journey_free),
+        .oldest = g_ptr_array_new_with_free_func(journey_free),
+        .value_places = g_hash_table_new(g_str_hash, g_str_equal),
+        .last_finish = NO_AMOUNT,
     };
+    waits_init(&stream->waits);
+    intervals_init(stream);
+    if (partition->index == 1)
+        collector->registry->is_shared = true;
     for (guint i = 0; partition->index && i < collector->streams->len; i++)
         if (((struct stats_stream *)collector->streams->pdata[i])->index == partition->parent)
             inherit(stream, collector->streams->pdata[i], partition->root);
@@ -247,17 +290,19 @@ void stats_stream_free(void *self)
 {
     struct stats_stream *stream = self;
     g_hash_table_unref(stream->presences);
-    g_hash_table_unref(stream->waiters);
+    g_hash_table_unref(stream->named);
+    waits_clear(&stream->waits);
     g_clear_pointer(&stream->branches, g_hash_table_unref);
     g_hash_table_unref(stream->metadata);
-    for (size_t i = 0; i < G_N_ELEMENTS(stream->kinds); i++) {
-        if (stream->kinds[i])
-            histogram_clear(&stream->kinds[i]->lifetime);
-        g_free(stream->kinds[i]);
-    }
+    kinds_free(stream);
+    messages_free(stream);
+    cells_clear(&stream->traffic);
     g_slist_free_full(stream->backlog_slabs, g_free);
     g_array_unref(stream->kind_places);
     g_ptr_array_unref(stream->slowest);
+    g_ptr_array_unref(stream->oldest);
+    g_hash_table_unref(stream->value_places);
+    g_array_unref(stream->interval_ends);
     g_free(stream);
 }
 
@@ -270,4 +315,20 @@ struct entity *collector_entity(const struct collector *collector, const simtrac
             return OWNER_OF(presence, struct entity);
     }
     return NULL;
+}
+
+static void index_node(gpointer node, G_GNUC_UNUSED gpointer value, gpointer nodes)
+{
+    g_hash_table_insert(nodes, GUINT_TO_POINTER(((const simtrack_node *)node)->id), node);
+}
+
+GHashTable *collector_index_nodes(const struct collector *collector)
+{
+    GHashTable *nodes = g_hash_table_new(NULL, NULL);
+    FOR_EACH_STREAM(stream, collector)
+    {
+        g_hash_table_foreach(stream->presences, index_node, nodes);
+        g_hash_table_foreach(stream->named, index_node, nodes);
+    }
+    return nodes;
 }

@@ -2,18 +2,17 @@
 
 #include <math.h>
 
-#include "stats/answers.h"
 #include "stats/entities.h"
+#include "stats/intervals.h"
+#include "stats/journey_rows.h"
 #include "stats/journeys.h"
+#include "stats/kinds.h"
 #include "stats/lanes.h"
+#include "stats/messages.h"
 #include "stats/monitors.h"
 #include "stats/streams.h"
-
-/* Every row that this sorts starts with its path or name. */
-static int by_name(gconstpointer a, gconstpointer b)
-{
-    return compare_names(*(const char *const *)a, *(const char *const *)b);
-}
+#include "stats/traffic.h"
+#include "stats/wait_rows.h"
 
 static int longest_first(gconstpointer a, gconstpointer b)
 {
@@ -22,7 +21,7 @@ static int longest_first(gconstpointer a, gconstpointer b)
         return first->is_pool ? 1 : -1;
     if (first->figures.ticks != second->figures.ticks)
         return first->figures.ticks > second->figures.ticks ? -1 : 1;
-    return by_name(a, b);
+    return by_first_name(a, b);
 }
 
 static GArray *activity_rows(struct summary *summary, const struct tally_view *view)
@@ -48,9 +47,11 @@ struct heat_candidate {
 
 static void add_entity(struct summary *summary, struct entity *entity, uint64_t clock, GArray **candidates)
 {
-    struct tally_view reasons = entity_reasons(entity, clock);
+    struct tally_view stalls = entity_reasons(entity, SIMTRACK_WAIT_STALLED, clock);
+    struct tally_view starvings = entity_reasons(entity, SIMTRACK_WAIT_STARVED, clock);
     simtrack_entity_stats figures = entity_figures(entity, clock);
-    bool is_used = figures.entered || figures.max_occupancy || reasons.tallies->first;
+    bool is_used = figures.entered || figures.max_occupancy || entity->dropped || stalls.tallies->first ||
+                   starvings.tallies->first;
     if (!entity->presence.node->parent && !is_used)
         return;
     uint64_t exits = entity_timely_exits(entity);
@@ -60,9 +61,13 @@ static void add_entity(struct summary *summary, struct entity *entity, uint64_t 
         .unit = entity->in_bytes ? "bytes" : "objects",
         .capacity = entity->full_level == UINT64_MAX ? NO_AMOUNT : saturate(entity->full_level),
         .figures = figures,
-        .estimated_residence = can_estimate ? (double)entity->area / (double)exits : (double)NAN,
+        .estimated_residence = can_estimate ? entity_area(entity) / (double)exits : (double)NAN,
         .histogram = histogram_bins(&entity->residence),
-        .blocked = activity_rows(summary, &reasons),
+        .blocked = activity_rows(summary, &stalls),
+        .starved_ticks = entity_waited_ticks(entity, SIMTRACK_WAIT_STARVED, clock),
+        .starved = activity_rows(summary, &starvings),
+        .dropped = entity->dropped,
+        .late_stays = entity->late_stays,
     };
     APPEND(summary->entities, row);
     struct heat_candidate candidate = {row.path, figures.mean_occupancy, entity};
@@ -85,8 +90,10 @@ static void add_node(struct summary *summary, const struct stats_stream *stream,
         if (is_closing)
             tallies_clear(&OWNER_OF(presence, struct lane)->names);
     } else {
+        const struct monitor *monitor = OWNER_OF(presence, struct monitor);
         struct monitor_row row = {summary_text(summary, node->path), summary_text(summary, node->unit),
-                                  monitor_figures(OWNER_OF(presence, struct monitor), clock)};
+                                  monitor_figures(monitor, clock), monitor->increase,
+                                  samples_figures(monitor->samples)};
         APPEND(summary->monitors, row);
     }
 }
@@ -94,7 +101,7 @@ static void add_node(struct summary *summary, const struct stats_stream *stream,
 static int fullest_first(gconstpointer a, gconstpointer b)
 {
     const struct heat_candidate *first = a, *second = b;
-    return first->mean != second->mean ? (first->mean > second->mean ? -1 : 1) : by_name(a, b);
+    return first->mean != second->mean ? (first->mean > second->mean ? -1 : 1) : by_first_name(a, b);
 }
 
 static void add_heat(struct summary *summary, GArray *candidates)
@@ -120,27 +127,10 @@ static void add_nodes(struct summary *summary, const struct collector *collector
         while (g_hash_table_iter_next(&iterator, NULL, &presence))
             add_node(summary, stream, presence, is_closing, &candidates);
     }
-    list_sort(summary->entities, by_name);
-    list_sort(summary->lanes, by_name);
-    list_sort(summary->monitors, by_name);
+    list_sort(summary->entities, by_first_name);
+    list_sort(summary->lanes, by_first_name);
+    list_sort(summary->monitors, by_first_name);
     add_heat(summary, candidates);
-}
-
-static void add_kinds(struct summary *summary, const struct collector *collector)
-{
-    for (unsigned place = 0; place <= MAX_KINDS; place++) {
-        struct histogram lifetime = {0};
-        struct kind_row row = {.is_pool = place == MAX_KINDS,
-                               .figures = kind_figures((struct stats_stream **)collector->streams->pdata,
-                                                       collector->streams->len, place, &lifetime)};
-        if (row.figures.count) {
-            row.name = summary_text(summary, kind_name(collector, place));
-            row.histogram = histogram_bins(&lifetime);
-            APPEND(summary->kinds, row);
-        }
-        histogram_clear(&lifetime);
-    }
-    list_sort(summary->kinds, by_name);
 }
 
 /* Where partitions disagree on a key, the first wins. */
@@ -157,7 +147,7 @@ static void add_metadata(struct summary *summary, const struct collector *collec
                 APPEND(summary->metadata, entry);
         }
     }
-    list_sort(summary->metadata, by_name);
+    list_sort(summary->metadata, by_first_name);
 }
 
 /* A partition that ends early keeps its last state until the run's end, as it would on one clock. Returns the
@@ -167,9 +157,8 @@ static uint64_t align_ends(struct summary *summary, const struct collector *coll
     uint64_t beyond = 0;
     for (guint i = 0; i < collector->streams->len; i++) {
         const struct stats_stream *stream = collector->streams->pdata[i];
-        uint64_t last = stream->is_recording ? stream->now : stream->stopped_at;
         if (stream->is_recording || stream_clock_at(stream, stream->now))
-            summary->until = MAX(summary->until, MIN(last, stream->clock_end));
+            summary->until = MAX(summary->until, stream_last_tick(stream));
         if (stream->last_scheduled > stream->clock_end)
             beyond = MAX(beyond, stream->last_scheduled);
     }
@@ -177,7 +166,7 @@ static uint64_t align_ends(struct summary *summary, const struct collector *coll
     for (guint i = 0; i < collector->streams->len; i++) {
         struct stats_stream *stream = collector->streams->pdata[i];
         stream->now = MAX(stream->now, summary->until);
-        uint64_t ticks = stream_clock_at(stream, stream->now);
+        uint64_t ticks = stream_pass(stream, stream->now);
         summary->ticks = MAX(summary->ticks, ticks);
         if (ticks)
             summary->from = MIN(summary->from, stream->first_tick);
@@ -190,11 +179,18 @@ struct summary *collector_summarize(struct collector *collector, const simtrack_
     struct summary *summary = summary_new();
     summary->time_unit = summary_text(summary, collector->host->time_unit.text);
     uint64_t beyond = align_ends(summary, collector);
+    journeys_settle(collector);
+    collector->nodes = collector_index_nodes(collector);
     add_metadata(summary, collector);
-    add_nodes(summary, collector, run->ending == SIMTRACK_ENDING_CLOSE);
-    add_kinds(summary, collector);
+    summarize_intervals(summary, collector);
+    summarize_kinds(summary, collector);
     summarize_waits(summary, collector);
-    summarize_slowest(summary, collector);
+    summarize_journeys(summary, collector);
+    summarize_traffic(summary, collector);
+    summarize_messages(summary, collector);
+    g_clear_pointer(&collector->nodes, g_hash_table_unref);
+    /* Last, since at a close it frees the names of activities as it goes. */
+    add_nodes(summary, collector, run->ending == SIMTRACK_ENDING_CLOSE);
     uint32_t caveats = run->caveats | (run->ending == SIMTRACK_ENDING_CLOSE ? 0 : SIMTRACK_CAVEAT_UNFINISHED);
     summary_add_caveats(summary, caveats, run->mistakes, beyond);
     return summary;

@@ -11,6 +11,11 @@
 
 char *spell_hex(char *out, uint64_t number);
 
+static inline char *spell_field(char *out, const char *name, uint64_t value)
+{
+    return spell_number(spell(out, name), value);
+}
+
 /* Escapes backslashes, control characters, invalid UTF-8 and a space at the end. */
 char *spell_message(char *out, const char *text);
 /* The same, between double quotes. */

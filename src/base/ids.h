@@ -4,9 +4,12 @@
 
 #include <simtrack/backend.h>
 
+/* Ids of objects and groups that differ above this bit were made in different partitions. */
+#define ID_RANGE_SHIFT 48
+
 /* A replay gives an object an id from here up if the recording's own might be in use. Its `sequence` is then
  * that own id. */
-#define STAND_IN_IDS (UINT64_C(0xffff) << 48)
+#define STAND_IN_IDS (UINT64_C(0xffff) << ID_RANGE_SHIFT)
 
 static inline uint64_t object_shown_id(const simtrack_object_info *object)
 {

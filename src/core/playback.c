@@ -7,10 +7,12 @@
 #include "core/events/groups.h"
 #include "core/events/lanes.h"
 #include "core/events/monitors.h"
+#include "core/events/moves.h"
 #include "core/events/occupancy.h"
 #include "core/events/outcomes.h"
 #include "core/events/spans.h"
 #include "core/events/stays.h"
+#include "core/events/waits.h"
 #include "core/tracker/cuts.h"
 #include "core/tracker/mistakes.h"
 #include "core/tracker/time.h"
@@ -79,7 +81,7 @@ void playback_set_ceiling(struct node *node, simtrack_level ceiling)
 
 void playback_declare(struct node *node)
 {
-    if (node->info.kind == SIMTRACK_NODE_ENTITY && node->entity.block_reason)
+    if (node->info.kind == SIMTRACK_NODE_ENTITY && entity_is_waiting(node))
         playback_set_ceiling(node, SIMTRACK_LEVEL_TRACE);
     if (node->ceiling == SIMTRACK_LEVEL_TRACE)
         return;
@@ -99,6 +101,8 @@ void playback_wipe(struct node *node)
         node->entity.is_unknown = node->entity.has_capacity = node->entity.in_bytes = false;
     } else if (node->info.kind == SIMTRACK_NODE_LANE) {
         lanes_keeper.forget(node);
+    } else {
+        node->monitor.is_counter = false;
     }
     node->has_level = false;
     node_update_gate(node);
@@ -135,8 +139,10 @@ void playback_enter(struct node *entity, simtrack_object object, bool is_restate
 {
     struct object *found =
         node_accepts(entity, SIMTRACK_NODE_ENTITY) ? object_acquire(entity, object, NULL) : NULL;
-    if (!found)
+    if (!found) {
+        moves_note_unseen(entity, object, true);
         return;
+    }
     if (is_restated)
         stay_restore(entity, found, start_of(entity, age));
     else
@@ -150,6 +156,17 @@ void playback_value(struct node *monitor, double value, uint64_t since)
 {
     if (node_accepts(monitor, SIMTRACK_NODE_MONITOR))
         monitor_set(monitor, value, since);
+}
+
+void playback_add(struct node *monitor, double value, double amount)
+{
+    if (node_accepts(monitor, SIMTRACK_NODE_MONITOR))
+        monitor_add(monitor, value, amount);
+}
+
+bool playback_wait_is_open(const struct node *entity, simtrack_wait wait)
+{
+    return wait_is_open(entity, wait);
 }
 
 void playback_group(struct node *entity, uint64_t group, const char *name)
@@ -208,8 +225,6 @@ void playback_span(struct node *lane, const struct playback_slice *slice, uint64
 }
 
 /* ---- Objects */
-
-G_STATIC_ASSERT(PLAYBACK_RANGE_SHIFT == PARTITION_ID_SHIFT);
 
 struct object_state playback_object(const simtrack_tracker *tracker, simtrack_object object)
 {

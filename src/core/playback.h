@@ -36,9 +36,9 @@ bool playback_is_destroyed(const struct node *node);
 void playback_destroy(struct node *node);
 /* Sinks see a change to or from trace as a filter's cut. */
 void playback_set_ceiling(struct node *node, simtrack_level ceiling);
-/* Lifts the ceiling of a node that had only been named, with no cut unless it is blocked. */
+/* Lifts the ceiling of a node that had only been named, with no cut unless it is waiting. */
 void playback_declare(struct node *node);
-/* Drops the state of a node that no sink traces now, so that it can be restated. Its block stays. */
+/* Drops the state of a node that no sink traces now, so that it can be restated. Its waits stay. */
 void playback_wipe(struct node *node);
 /* Whether it is a bandwidth monitor that the core feeds. */
 bool playback_feeds(const struct node *monitor);
@@ -51,6 +51,9 @@ void playback_state_occupancy(struct node *entity, uint64_t occupancy);
 /* The object may have ended in another partition. A restated one counts toward no bandwidth. */
 void playback_enter(struct node *entity, simtrack_object object, bool is_restated, uint64_t age);
 void playback_value(struct node *monitor, double value, uint64_t since);
+/* `value` is what the add made, which a recording with a gap cannot work out. */
+void playback_add(struct node *monitor, double value, double amount);
+bool playback_wait_is_open(const struct node *entity, simtrack_wait wait);
 void playback_group(struct node *entity, uint64_t group, const char *name);
 
 struct playback_slice {
@@ -65,9 +68,6 @@ void playback_span(struct node *lane, const struct playback_slice *slice, uint64
                    bool is_clipped);
 
 /* ---- Objects */
-
-/* Ids that differ above this bit belong to different partitions. */
-#define PLAYBACK_RANGE_SHIFT 48
 
 struct object_state {
     const simtrack_object_info *info; /* NULL if the object is gone */

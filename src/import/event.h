@@ -18,14 +18,17 @@ enum event_kind {
     EVENT_OCCUPANCY,  /* occupancy */
     EVENT_ENTER,      /* move */
     EVENT_EXIT,       /* move */
+    EVENT_LATE,       /* late */
     EVENT_VALUE,      /* value */
+    EVENT_ADD,        /* add */
+    EVENT_SAMPLE,     /* value */
     EVENT_BEGIN,      /* slice */
     EVENT_END,        /* slice */
     EVENT_INSTANT,    /* slice */
     EVENT_SPAN,       /* slice */
     EVENT_GROUP,      /* group */
-    EVENT_BLOCK,      /* block */
-    EVENT_UNBLOCK,    /* none */
+    EVENT_WAIT,       /* wait */
+    EVENT_WAIT_END,   /* wait, of which only the key */
     EVENT_OBJECT,     /* object; the node is its creator */
     EVENT_OBJECT_ARG, /* object_args */
     EVENT_OBJECT_END, /* object_end */
@@ -38,11 +41,11 @@ enum event_kind {
 /* Those that change what a cut restates of their node. */
 #define EVENT_CHANGES \
     (EVENT_BIT(OCCUPANCY) | EVENT_BIT(ENTER) | EVENT_BIT(EXIT) | EVENT_BIT(VALUE) | EVENT_BIT(BEGIN) | \
-     EVENT_BIT(END) | EVENT_BIT(BLOCK) | EVENT_BIT(UNBLOCK))
+     EVENT_BIT(END) | EVENT_BIT(WAIT) | EVENT_BIT(WAIT_END) | EVENT_BIT(ADD) | EVENT_BIT(LATE))
 /* Those that are counted as the model's calls. */
 #define EVENT_CALLS \
     (EVENT_CHANGES | EVENT_BIT(LOG) | EVENT_BIT(INSTANT) | EVENT_BIT(SPAN) | EVENT_BIT(GROUP) | \
-     EVENT_BIT(OBJECT) | EVENT_BIT(OBJECT_ARG) | EVENT_BIT(OBJECT_END))
+     EVENT_BIT(SAMPLE) | EVENT_BIT(OBJECT) | EVENT_BIT(OBJECT_ARG) | EVENT_BIT(OBJECT_END))
 
 /* A node as one run names it. */
 struct recorded_node {
@@ -54,6 +57,7 @@ struct recorded_node {
     struct node *live;
     struct strand *mover; /* that last changed its state */
     bool is_restated;
+    GHashTable *waits; /* the handles of those that are open, by key; or NULL */
 };
 
 struct arg_list {
@@ -66,7 +70,25 @@ struct arg_list {
 
 struct move_event {
     uint64_t object, age;
-    uint64_t amount; /* if it has no object */
+    uint64_t amount;   /* if it has no object */
+    bool exits_latest; /* an ENTER that is a simtrack_move */
+};
+
+/* One whose ticks are its own, in the past or not. An enter or an exit has its tick in both. */
+struct late_event {
+    simtrack_late_kind kind;
+    uint64_t object, since, until;
+};
+
+/* The key of simtrack_block's wait. Any other pairs an end with its begin, within one entity. */
+#define BLOCK_KEY 0
+
+struct wait_event {
+    uint64_t key;
+    simtrack_wait_kind kind;
+    const char *reason;              /* or NULL */
+    struct recorded_node *const *on; /* any may be NULL */
+    size_t on_count;                 /* at most SIMTRACK_MAX_TARGETS; 1 for a block */
 };
 
 struct slice_event {
@@ -127,19 +149,22 @@ struct event {
             bool is_stated;  /* no move led to it */
         } occupancy;
         struct move_event move;
+        struct late_event late;
         struct {
             double number;
             uint64_t since; /* at most `tick` */
         } value;
+        struct {
+            double amount;
+            double value; /* that it made, if `has_value` */
+            bool has_value;
+        } add;
         struct slice_event slice;
         struct {
             uint64_t id;
             const char *name;
         } group;
-        struct {
-            struct recorded_node *on; /* or NULL */
-            const char *reason;
-        } block;
+        struct wait_event wait;
         struct object_event object;
         struct {
             uint64_t object;

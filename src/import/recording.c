@@ -32,6 +32,13 @@ struct recorded_node *recording_node(struct recording *recording, const char *pa
     return node;
 }
 
+static void node_free(gpointer data)
+{
+    struct recorded_node *node = data;
+    g_clear_pointer(&node->waits, g_hash_table_unref);
+    g_free(node);
+}
+
 G_GNUC_PRINTF(2, 0)
 static void add_warning(struct recording *recording, const char *format, va_list arguments)
 {
@@ -90,7 +97,7 @@ static struct recording *recording_new(const struct input *inputs, size_t count)
     recording->name = count > 1 ? g_strdup_printf("the run in %s and %zu more", inputs->name, count - 1)
                                 : g_strdup(inputs->name);
     recording->sources = g_ptr_array_new_with_free_func(free_source);
-    recording->nodes = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    recording->nodes = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, node_free);
     recording->warnings = g_ptr_array_new_with_free_func(g_free);
     recording->replay_unit = (simtrack_time_unit){1, 1, "1ns"};
     return recording;

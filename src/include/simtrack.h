@@ -36,7 +36,7 @@ typedef struct simtrack_monitor simtrack_monitor;
 typedef struct simtrack_clock simtrack_clock;
 typedef struct simtrack_options simtrack_options;
 typedef struct simtrack_error simtrack_error;
-typedef uint64_t simtrack_object, simtrack_activity, simtrack_group;
+typedef uint64_t simtrack_object, simtrack_activity, simtrack_group, simtrack_wait;
 typedef uint32_t simtrack_name;
 
 #define SIMTRACK_NO_OBJECT 0 /* enter and exit then only count */
@@ -46,6 +46,7 @@ typedef uint32_t simtrack_name;
 #define SIMTRACK_MAX_PATH 4096     /* bytes in a path or an alternative name */
 #define SIMTRACK_MAX_MESSAGE 65536 /* bytes in a log message or a metadata value */
 #define SIMTRACK_MAX_ARGS 32       /* arguments of one object or one call */
+#define SIMTRACK_MAX_TARGETS 1024  /* entities that one wait is on */
 
 typedef enum simtrack_level {
     SIMTRACK_LEVEL_OFF,
@@ -55,6 +56,11 @@ typedef enum simtrack_level {
     SIMTRACK_LEVEL_DEBUG,
     SIMTRACK_LEVEL_TRACE
 } simtrack_level;
+
+typedef enum simtrack_wait_kind {
+    SIMTRACK_WAIT_STALLED, /* it has work that it cannot finish or pass on */
+    SIMTRACK_WAIT_STARVED  /* it has nothing to do */
+} simtrack_wait_kind;
 
 typedef enum simtrack_arg_type {
     SIMTRACK_ARG_INT,
@@ -186,7 +192,7 @@ SIMTRACK_API simtrack_object simtrack_object_new(simtrack_entity *creator, const
 /** An object that @p parent gave rise to, such as a fill for a miss. */
 SIMTRACK_API simtrack_object simtrack_object_new_child(simtrack_entity *creator, const char *kind,
                                                        uint64_t bytes, simtrack_object parent);
-/** An object whose life starts at a later tick, for a caller that runs ahead of the clock. */
+/** An object whose life starts at another tick: ahead of the clock, or in the past if it is told late. */
 SIMTRACK_API simtrack_object simtrack_object_new_at(simtrack_entity *creator, const char *kind,
                                                     uint64_t bytes, uint64_t tick);
 /** Sets an argument, replacing one of the same name. */
@@ -205,17 +211,26 @@ SIMTRACK_API simtrack_object simtrack_object_import(simtrack_entity *entity, con
 
 SIMTRACK_API void simtrack_enter(simtrack_entity *entity, simtrack_object object);
 SIMTRACK_API void simtrack_exit(simtrack_entity *entity, simtrack_object object);
+/** Exits the open stay that the object entered last, if it has one, and enters @p to. */
+SIMTRACK_API void simtrack_move(simtrack_entity *to, simtrack_object object);
 /** For credits and byte buffers. */
 SIMTRACK_API void simtrack_enter_amount(simtrack_entity *entity, uint64_t amount);
 SIMTRACK_API void simtrack_exit_amount(simtrack_entity *entity, uint64_t amount);
 SIMTRACK_API void simtrack_set_occupancy(simtrack_entity *entity, uint64_t amount);
-/** These happen when time reaches @p tick, which is now or later, or else at close. */
+/** These happen when time reaches @p tick, or else at close. A tick in the past is told late. */
 SIMTRACK_API void simtrack_enter_at(simtrack_entity *entity, simtrack_object object, uint64_t tick);
 SIMTRACK_API void simtrack_exit_at(simtrack_entity *entity, simtrack_object object, uint64_t tick);
-/** Schedules an enter and its exit. */
+/** An enter and its exit, each in the past or the future. */
 SIMTRACK_API void simtrack_stay(simtrack_entity *entity, simtrack_object object, uint64_t begin,
                                 uint64_t end);
-/** @p entity now waits for @p on, which may be NULL. Replaces an earlier block; a repeat changes nothing. */
+/** Any one of @p on would end this wait; NULL stands for something that is no entity. An entity may have
+ * several waits open, and needs all of them to end. Returns 0 when off. */
+SIMTRACK_API simtrack_wait simtrack_wait_begin(simtrack_entity *entity, simtrack_wait_kind kind,
+                                               simtrack_entity *const *on, size_t on_count,
+                                               const char *reason);
+SIMTRACK_API void simtrack_wait_end(simtrack_entity *entity, simtrack_wait wait);
+/** A stalled wait on one entity or on NULL, which needs no handle. It replaces the entity's earlier block,
+ * and a repeat changes nothing. */
 SIMTRACK_API void simtrack_block(simtrack_entity *entity, simtrack_entity *on, const char *reason);
 /** Does nothing if the entity is not blocked. */
 SIMTRACK_API void simtrack_unblock(simtrack_entity *entity);
@@ -249,6 +264,8 @@ SIMTRACK_API void simtrack_state(simtrack_lane *lane, const char *name);
 SIMTRACK_API void simtrack_value(simtrack_monitor *monitor, double value);
 /** Adds to the last value, which starts at 0. */
 SIMTRACK_API void simtrack_add(simtrack_monitor *monitor, double amount);
+/** One observation, such as a packet's hop count. It is not weighted by time, and leaves the value alone. */
+SIMTRACK_API void simtrack_sample(simtrack_monitor *monitor, double value);
 
 /* ---- Log messages. Prefer the macros below. */
 

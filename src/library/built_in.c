@@ -9,7 +9,7 @@
 const struct built_in built_in_backends[] = {
     {&perfetto_backend, {.is_binary = true, .owns_its_prefix = true}},
     {&text_backend, {.alias = "stdout", .prints_messages = true}},
-    {&stats_backend, {.can_rescue = stats_can_rescue}},
+    {&stats_backend, {.can_rescue = stats_can_rescue, .following = &stats_following}},
     {&null_backend, {0}},
     {0},
 };

@@ -1,7 +1,9 @@
 /* The calls of <simtrack/stats.h>. They lead from the model's handles to the stats backend's figures. */
 #include "core/entities/node.h"
+#include "stats/blame.h"
+#include "stats/deadlocks.h"
 #include "stats/entities.h"
-#include "stats/journeys.h"
+#include "stats/kinds.h"
 #include "stats/lanes.h"
 #include "stats/monitors.h"
 #include "stats/streams.h"
@@ -58,9 +60,10 @@ bool simtrack_stats_blocked(const simtrack_entity *entity, const char *reason, s
 {
     uint64_t clock;
     struct presence *presence = presence_of(entity, SIMTRACK_NODE_ENTITY, &clock);
-    return presence
-               ? answer_tallies(entity_reasons(OWNER_OF(presence, struct entity), clock), reason, stats, size)
-               : answer(stats, size, NULL, 0);
+    return presence ? answer_tallies(
+                          entity_reasons(OWNER_OF(presence, struct entity), SIMTRACK_WAIT_STALLED, clock),
+                          reason, stats, size)
+                    : answer(stats, size, NULL, 0);
 }
 
 bool simtrack_stats_lane(const simtrack_lane *lane, const char *name, simtrack_activity_stats *stats,
@@ -106,8 +109,8 @@ static unsigned place_of(struct collector *collector, const char *kind)
 {
     pthread_mutex_lock(&collector->lock);
     unsigned found = MAX_KINDS;
-    for (unsigned place = 0; place < collector->kind_count; place++)
-        if (!strcmp(collector->kind_names[place], kind))
+    for (unsigned place = 0; place < collector->kinds.count; place++)
+        if (!strcmp(collector->kinds.texts[place], kind))
             found = place;
     pthread_mutex_unlock(&collector->lock);
     return found;
@@ -137,12 +140,14 @@ bool simtrack_stats_waits(simtrack_tracker *tracker, const simtrack_entity *enti
     simtrack_wait_stats figures = {0};
     for (guint i = 0; i < streams->len; i++) {
         struct stats_stream *stream = streams->pdata[i];
-        struct waiter *waiter = g_hash_table_lookup(stream->waiters, &((const struct node *)entity)->info);
+        struct waiter *waiter =
+            g_hash_table_lookup(stream->waits.waiters, &((const struct node *)entity)->info);
         if (!waiter)
             continue;
-        waiter_charge(stream, waiter, stream_clock_at(stream, stream->now));
-        figures.blame = saturate(figures.blame + waiter->blame);
-        figures.deadlocked |= waiter_is_in_cycle(waiter);
+        waits_charge(&stream->waits, stream_pass(stream, stream->now));
+        figures.blame =
+            saturate(figures.blame + (uint128)roundl(blame_ticks(role_of(waiter, SIMTRACK_WAIT_STALLED))));
+        figures.deadlocked |= waiter_is_deadlocked(&stream->waits, waiter, stream_last_tick(stream));
     }
     return answer(stats, size, &figures, sizeof figures);
 }

@@ -259,6 +259,7 @@ static bool resolve_backend(const struct config *config, struct backend_config *
     if (backend->from >= backend->until)
         return fail(error, "--%s-until (tick %" PRIu64 ") must be later than --%s-from (tick %" PRIu64 ")",
                     name, backend->until, name, backend->from);
+    backend->following = g_tree_lookup(backend->values, "follow") ? backend->offer.traits.following : NULL;
     backend->settings = describe(config, backend);
     return resolve_file(config, backend, error);
 }

@@ -16,7 +16,8 @@ struct backend_config {
     simtrack_level unmatched_level; /* for a node that no filter matches */
     GPtrArray *filters;             /* owned, in the order they are searched */
     uint64_t from, until;
-    GTree *values; /* option name to its last value, for all but `filter` */
+    const simtrack_backend *following; /* that of its traits if the options ask for it, or NULL */
+    GTree *values;                     /* option name to its last value, for all but `filter` */
 
     guint filter_counts[SOURCE_COUNT];
     struct filter *only; /* --B-filter-regex, which is among `filters` */

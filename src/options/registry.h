@@ -13,6 +13,8 @@ struct traits {
     bool owns_its_prefix; /* an unknown flag that starts with its name is a typo, and not the model's */
     /* For one whose rescue needs the heap: whether it would get through now. Async-signal-safe. */
     bool (*can_rescue)(void *self);
+    /* With --B-follow, its streams start again as the window ends, and this table gets their events. */
+    const simtrack_backend *following;
 };
 
 struct built_in {

@@ -1,6 +1,7 @@
 #include "replay/cuts.h"
 
 #include "replay/clock_end.h"
+#include "replay/waits.h"
 
 struct late_value {
     struct node *monitor;
@@ -93,8 +94,7 @@ static void wipe_if_owned(G_GNUC_UNUSED gpointer path, gpointer data, gpointer s
         return;
     node->is_restated = false;
     playback_wipe(node->live);
-    if (node->kind == SIMTRACK_NODE_ENTITY)
-        simtrack_unblock((simtrack_entity *)node->live);
+    waits_end_all(node);
 }
 
 /* It was destroyed or filtered out while nothing was recorded. */
@@ -123,9 +123,7 @@ static void cut_filter(struct strand *strand, const struct event *event)
     struct node *node = player_node(strand->player, event->node, NAMED_ONLY);
     bool opens = event->cut.step == SIMTRACK_CUT_STOPPING || event->cut.step == SIMTRACK_CUT_STARTING;
     strand->filtered = opens ? event->node : NULL;
-    if (node && strand->loses_block && event->node->kind == SIMTRACK_NODE_ENTITY)
-        simtrack_unblock((simtrack_entity *)node);
-    strand->loses_block = event->cut.step == SIMTRACK_CUT_STARTING;
+    (opens ? waits_doubt : waits_end_doubted)(strand, event->node);
     if (node && opens) {
         playback_set_ceiling(node, NAMED_ONLY);
         playback_wipe(node);

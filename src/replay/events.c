@@ -7,8 +7,9 @@
 #include "replay/cuts.h"
 #include "replay/objects.h"
 #include "replay/plans.h"
+#include "replay/waits.h"
 
-/* Two inputs that both move one occupancy, value or block would each undo the other. */
+/* Two inputs that both move one occupancy, value or wait would each undo the other. */
 static bool take_over(struct strand *strand, const struct event *event)
 {
     struct player *player = strand->player;
@@ -98,9 +99,14 @@ static void play_occupancy(struct node *entity, const struct event *event)
         playback_state_occupancy(entity, event->occupancy.amount);
 }
 
-static simtrack_entity *other_entity(struct player *player, struct recorded_node *other)
+static void play_add(const struct strand *strand, struct node *monitor, const struct event *event)
 {
-    return other ? (simtrack_entity *)player_node(player, other, NAMED_ONLY) : NULL;
+    if (UNLIKELY(strand->player->stage->terms.adds_monitors) && playback_feeds(monitor))
+        return;
+    if (event->add.has_value)
+        playback_add(monitor, event->add.value, event->add.amount);
+    else
+        simtrack_add((simtrack_monitor *)monitor, event->add.amount);
 }
 
 /* One of EVENT_CHANGES. */
@@ -119,12 +125,15 @@ static void play_change(struct strand *strand, struct node *node, const struct e
     case EVENT_END:
         play_end((simtrack_lane *)node, &event->slice);
         break;
-    case EVENT_BLOCK:
-        simtrack_block((simtrack_entity *)node, other_entity(strand->player, event->block.on),
-                       event->block.reason);
+    case EVENT_ADD:
+        play_add(strand, node, event);
         break;
-    case EVENT_UNBLOCK:
-        simtrack_unblock((simtrack_entity *)node);
+    case EVENT_LATE:
+        play_late(strand, node, event);
+        break;
+    case EVENT_WAIT:
+    case EVENT_WAIT_END:
+        play_wait(strand, event);
         break;
     default:
         play_stay(strand, node, event);
@@ -146,10 +155,13 @@ static void play_other(struct strand *strand, struct node *node, const struct ev
         simtrack_capacity(entity, event->capacity.amount, event->capacity.in_bytes ? "bytes" : "objects");
         break;
     case EVENT_CONNECT:
-        simtrack_connect(entity, other_entity(strand->player, event->connected_to));
+        simtrack_connect(entity, player_other_entity(strand->player, event->connected_to));
         break;
     case EVENT_LOG:
         simtrack_log(entity, event->log.level, event->log.text);
+        break;
+    case EVENT_SAMPLE:
+        simtrack_sample((simtrack_monitor *)node, event->value.number);
         break;
     case EVENT_GROUP:
         playback_group(node, player_id(strand->player, event->group.id), event->group.name);
@@ -178,15 +190,6 @@ static void play_on_node(struct strand *strand, const struct event *event)
         play_change(strand, node, event);
 }
 
-/* The cut ends the node's block and restates it, unless it is a text log's, which drops a hidden block. */
-static void play_block_in_filter_cut(struct strand *strand, const struct event *event)
-{
-    if (event->node == strand->filtered)
-        strand->loses_block = event->kind == EVENT_UNBLOCK;
-    if (event->kind == EVENT_BLOCK)
-        play_on_node(strand, event);
-}
-
 /* Runs that are side by side would have the same keys. */
 static void play_metadata(const struct strand *strand, const struct event *event)
 {
@@ -213,10 +216,12 @@ static bool move_time(struct strand *strand, uint64_t tick)
     return !recording->refusal;
 }
 
-/* A stop restates ends, which the tracker makes itself. A value in it is news: the bandwidth so far. */
+/* A stop restates ends, which the tracker makes itself. A value in it is news: the bandwidth so far. And a
+ * wait goes on behind a filter. */
 static bool is_skipped(const struct strand *strand, const struct event *event)
 {
-    return event->kind == EVENT_TIME || (strand->mode == STRAND_SKIPPING && event->kind != EVENT_VALUE);
+    bool is_news = event->kind == EVENT_VALUE || (event->kind == EVENT_WAIT && strand->filtered);
+    return event->kind == EVENT_TIME || (strand->mode == STRAND_SKIPPING && !is_news);
 }
 
 NEVER_INLINE void play_any(struct strand *strand, const struct event *event)
@@ -243,8 +248,6 @@ NEVER_INLINE void play_any(struct strand *strand, const struct event *event)
         play_object(strand, event->node, &event->object);
     else if (event->kind == EVENT_PLAN)
         play_plan(strand, event);
-    else if (UNLIKELY(strand->filtered) && (event->kind == EVENT_BLOCK || event->kind == EVENT_UNBLOCK))
-        play_block_in_filter_cut(strand, event);
     else if (is_skipped(strand, event))
         return;
     else if (event->kind == EVENT_METADATA)

@@ -4,9 +4,9 @@
 
 #include "base/ids.h"
 
-#define LOW_BITS ((UINT64_C(1) << PLAYBACK_RANGE_SHIFT) - 1)
+#define LOW_BITS ((UINT64_C(1) << ID_RANGE_SHIFT) - 1)
 /* The last range is for objects that cannot keep their ids. */
-#define RENAMED_RANGE (STAND_IN_IDS >> PLAYBACK_RANGE_SHIFT)
+#define RENAMED_RANGE (STAND_IN_IDS >> ID_RANGE_SHIFT)
 /* It names no object, so the core reports a mistake. */
 #define STALE_HANDLE UINT64_MAX
 #define ENDED_OBJECTS_KEPT 16384U
@@ -25,12 +25,12 @@ struct id_range {
 static struct id_range *range_of(struct player *player, uint64_t id)
 {
     struct stage *stage = player->stage;
-    gpointer key = GSIZE_TO_POINTER(id >> PLAYBACK_RANGE_SHIFT);
+    gpointer key = GSIZE_TO_POINTER(id >> ID_RANGE_SHIFT);
     struct id_range *range = g_hash_table_lookup(player->id_ranges, key);
     if (range)
         return range;
     range = g_new0(struct id_range, 1);
-    range->high_bits = stage->renumbers ? ++stage->id_ranges << PLAYBACK_RANGE_SHIFT : id & ~LOW_BITS;
+    range->high_bits = stage->renumbers ? ++stage->id_ranges << ID_RANGE_SHIFT : id & ~LOW_BITS;
     if (stage->id_ranges >= RENAMED_RANGE)
         recording_refuse(player->recording, "%s: its ids are too scattered to merge",
                          player->recording->name);
@@ -210,6 +210,35 @@ void play_object_end(struct strand *strand, struct node *entity, const struct ob
     forget_if_gone(player, end->object, handle);
 }
 
+/* A hand-written log need not make its objects. */
+static simtrack_object find_or_make(struct strand *strand, const struct event *event, uint64_t id,
+                                    uint64_t tick)
+{
+    simtrack_object handle = handle_or_stale(strand->player, id);
+    if (exists(strand->player, handle))
+        return handle;
+    play_object(
+        strand, event->node,
+        &(struct object_event){.id = id, .kind = "object", .created = tick, .sequence = (uint32_t)id});
+    return handle_or_stale(strand->player, id);
+}
+
+void play_late(struct strand *strand, struct node *entity, const struct event *event)
+{
+    const struct late_event *late = &event->late;
+    simtrack_entity *place = (simtrack_entity *)entity;
+    if (late->kind == SIMTRACK_LATE_EXIT) {
+        simtrack_exit_at(place, late->object ? handle_or_stale(strand->player, late->object) : 0,
+                         late->until);
+        return;
+    }
+    simtrack_object handle = late->object ? find_or_make(strand, event, late->object, late->since) : 0;
+    if (late->kind == SIMTRACK_LATE_ENTER)
+        simtrack_enter_at(place, handle, late->since);
+    else
+        simtrack_stay(place, handle, late->since, late->until);
+}
+
 void play_stay(struct strand *strand, struct node *entity, const struct event *event)
 {
     struct player *player = strand->player;
@@ -219,19 +248,15 @@ void play_stay(struct strand *strand, struct node *entity, const struct event *e
         (event->kind == EVENT_ENTER ? simtrack_enter_amount : simtrack_exit_amount)(place, move->amount);
         return;
     }
-    simtrack_object handle = handle_or_stale(player, move->object);
     if (event->kind == EVENT_EXIT) {
+        simtrack_object handle = handle_or_stale(player, move->object);
         simtrack_exit(place, handle);
         forget_if_gone(player, move->object, handle);
         return;
     }
-    if (!exists(player, handle)) {
-        play_object(strand, event->node,
-                    &(struct object_event){.id = move->object,
-                                           .kind = "object",
-                                           .created = event->tick,
-                                           .sequence = (uint32_t)move->object});
-        handle = handle_or_stale(player, move->object);
-    }
-    playback_enter(entity, handle, strand->mode == STRAND_RESTATING, strand_age(strand, move->age));
+    simtrack_object handle = find_or_make(strand, event, move->object, event->tick);
+    if (move->exits_latest)
+        simtrack_move(place, handle);
+    else
+        playback_enter(entity, handle, strand->mode == STRAND_RESTATING, strand_age(strand, move->age));
 }

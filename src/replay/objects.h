@@ -15,6 +15,7 @@ void play_object(struct strand *strand, struct recorded_node *creator, const str
 void play_object_args(struct strand *strand, struct node *entity, const struct event *event);
 void play_object_end(struct strand *strand, struct node *entity, const struct object_end_event *end);
 /* An enter or an exit. */
+void play_late(struct strand *strand, struct node *entity, const struct event *event);
 void play_stay(struct strand *strand, struct node *entity, const struct event *event);
 
 #endif

@@ -8,6 +8,7 @@ static void strand_free(gpointer data)
     g_clear_pointer(&strand->late_values, g_array_unref);
     g_clear_pointer(&strand->late_events, g_array_unref);
     g_clear_pointer(&strand->agenda, agenda_free);
+    g_clear_pointer(&strand->doubted_waits, g_hash_table_unref);
     g_free(strand);
 }
 

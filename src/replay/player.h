@@ -57,7 +57,8 @@ struct strand {
     bool is_past_clock_end;         /* what it still plays was scheduled ahead */
     bool continues;                 /* its parent's cut handed it its state */
     struct recorded_node *filtered; /* whose cut is being played */
-    bool loses_block;               /* that cut ends the node's block, and has not restated it */
+    GHashTable *doubted_waits;      /* those of its waits that the cut has yet to restate, */
+    bool doubts_block;              /* and whether its block is one */
     GArray *late_values;            /* restated, and held until the cut is over */
     struct agenda *agenda;          /* NULL until there is a plan */
     GArray *late_events; /* once its source has ended: those that its plans still owe, last first */
@@ -104,5 +105,11 @@ static inline uint64_t strand_age(const struct strand *strand, uint64_t age)
 
 /* A node that a recording only names is shown no more than its messages. */
 #define NAMED_ONLY SIMTRACK_LEVEL_DEBUG
+
+/* One that an event names besides its own, or NULL. */
+static inline simtrack_entity *player_other_entity(struct player *player, struct recorded_node *other)
+{
+    return other ? (simtrack_entity *)player_node(player, other, NAMED_ONLY) : NULL;
+}
 
 #endif

@@ -19,14 +19,17 @@ static bool scale_time(const struct player *player, uint64_t *tick)
 
 static bool scale_times(const struct player *player, struct event *event)
 {
-    if (LIKELY(player->scale == 1 && event->tick <= player->stage->terms.max_tick &&
-               !event_is_among(event, EVENT_BIT(SPAN) | EVENT_BIT(OBJECT) | EVENT_BIT(PLAN))))
+    if (LIKELY(
+            player->scale == 1 && event->tick <= player->stage->terms.max_tick &&
+            !event_is_among(event, EVENT_BIT(SPAN) | EVENT_BIT(OBJECT) | EVENT_BIT(PLAN) | EVENT_BIT(LATE))))
         return true;
     if (!scale_time(player, &event->tick))
         return false;
     switch (event->kind) {
     case EVENT_SPAN:
         return scale_time(player, &event->slice.begin) && scale_time(player, &event->slice.end);
+    case EVENT_LATE:
+        return scale_time(player, &event->late.since) && scale_time(player, &event->late.until);
     case EVENT_PLAN:
         return scale_time(player, &event->plan.due);
     case EVENT_OBJECT:

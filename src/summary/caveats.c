@@ -63,13 +63,13 @@ static bool has_pool(const GArray *activities)
 
 static bool has_figures(const struct summary *summary)
 {
-    bool found = summary->kinds || summary->blame || summary->cycles;
+    bool found = summary->kinds || summary->blame || summary->cycles || summary->starved;
     FOR_EACH_ITEM (const struct entity_row, row, summary->entities)
         found |= row->figures.entered || row->figures.max_occupancy || row->blocked;
     FOR_EACH_ITEM (const struct lane_row, row, summary->lanes)
         found |= row->activities != NULL;
     FOR_EACH_ITEM (const struct monitor_row, row, summary->monitors)
-        found |= !isnan(row->figures.last);
+        found |= !isnan(row->figures.last) || row->samples.count;
     return found;
 }
 
@@ -91,10 +91,11 @@ void summary_add_caveats(struct summary *summary, uint32_t caveats, uint64_t mis
     if (mistakes)
         add(summary, "mistakes", "Calls that were ignored as the model's mistakes: %" PRIu64 ".", mistakes);
 
-    struct cases unknown = {0}, pooled = {0}, not_finite = {0}, crossing = {0};
+    struct cases unknown = {0}, pooled = {0}, not_finite = {0}, crossing = {0}, late = {0};
     FOR_EACH_ITEM (const struct entity_row, row, summary->entities) {
         count_case(&unknown, row->figures.unknown_ticks, row->path);
-        count_case(&pooled, has_pool(row->blocked), row->path);
+        count_case(&pooled, has_pool(row->blocked) || has_pool(row->starved), row->path);
+        count_case(&late, row->late_stays, row->path);
     }
     FOR_EACH_ITEM (const struct lane_row, row, summary->lanes)
         count_case(&pooled, has_pool(row->activities), row->path);
@@ -104,6 +105,21 @@ void summary_add_caveats(struct summary *summary, uint32_t caveats, uint64_t mis
         count_case(&pooled, row->is_pool, "the kinds of object");
         count_case(&crossing, row->figures.exported || row->figures.imported, row->name);
     }
+    bool has_argument = !summary->classes;
+    FOR_EACH_ITEM (const struct class_row, row, summary->classes) {
+        count_case(&pooled, row->is_pool, "the classes");
+        has_argument |= strcmp(row->value, NO_VALUE) != 0;
+    }
+    count_case(&pooled, summary->pooled_moves, "the traffic");
+    if (!has_argument)
+        add(summary, "no_such_argument", "No object that has a lifetime has the argument '%s'.",
+            summary->classed_by);
+    if (summary->has_sampled_waits)
+        add(summary, "sampled_waits",
+            "So many entities waited on several at once that their shares of the blame come from a sample of "
+            "the ticks.");
+    add_cases(summary, "late_stays", late, "Stays were told late in",
+              ". They are not in peaks, time empty or full, bandwidth, or occupancy over time.");
     add_cases(
         summary, "unknown_occupancy", unknown, "Occupancy was unknown for a time in",
         ", which missed events while filtered out. Occupancy figures leave that time out, and counts may "

@@ -1,6 +1,8 @@
-libinternal_la_SOURCES += src/summary/caveats.c src/summary/schema.c src/summary/summary.c \
-	src/summary/summary.h src/summary/view.c src/summary/view.h src/summary/view_html.c src/summary/view_json.c \
-	src/summary/view_tables.c src/summary/view_text.c src/summary/view_tree.c
+libinternal_la_SOURCES += src/summary/caveats.c src/summary/outline.c src/summary/outline.h \
+	src/summary/schema.c src/summary/summary.c src/summary/summary.h src/summary/view.c src/summary/view.h \
+	src/summary/view_breakdown.c src/summary/view_findings.c src/summary/view_html.c src/summary/view_journeys.c \
+	src/summary/view_json.c src/summary/view_series.c src/summary/view_tables.c src/summary/view_text.c \
+	src/summary/view_tree.c src/summary/view_units.c
 
 # The library links no JSON parser.
 JSON_READER = src/summary/json_pieces.c src/summary/read_json.c

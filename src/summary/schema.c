@@ -34,6 +34,14 @@
 #name, FIELD_LIST, flags, offsetof(ROW, name), &inner##_schema \
     }
 
+/* Keys that a summary may lack. */
+#define LATER(key, type, member, flags) \
+    { \
+        key, type, FIELD_LATER | (flags), offsetof(ROW, member), NULL \
+    }
+
+static const struct field count_fields[] = {{"", FIELD_COUNT, 0, 0, NULL}};
+static SCHEMA(count, uint64_t, FORM_VALUE);
 static const struct field text_fields[] = {{"", FIELD_TEXT, 0, 0, NULL}};
 static SCHEMA(text, const char *, FORM_VALUE);
 static const struct field real_fields[] = {{"", FIELD_REAL, 0, 0, NULL}};
@@ -99,19 +107,42 @@ static const struct field entity_fields[] = {
     PLAIN("estimated_residence", FIELD_REAL, estimated_residence),
     LIST(histogram, bin, 0),
     LIST(blocked, activity, FIELD_COMPARED),
+    LATER("starved_ticks", FIELD_COUNT, starved_ticks, FIELD_COMPARED),
+    LIST(starved, activity, FIELD_LATER | FIELD_COMPARED),
+    LATER("dropped", FIELD_COUNT, dropped, FIELD_COMPARED),
+    LATER("late_stays", FIELD_COUNT, late_stays, 0),
 };
 static SCHEMA(entity, ROW, FORM_OBJECT);
 #undef ROW
 
+#define ROW struct sample_figures
+static const struct field samples_fields[] = {
+    FIGURE("count", FIELD_COUNT, count), IF_COUNTED(min, FIELD_REAL), IF_COUNTED(mean, FIELD_REAL),
+    IF_COUNTED(p50, FIELD_REAL),         IF_COUNTED(p99, FIELD_REAL), IF_COUNTED(max, FIELD_REAL),
+};
+static SCHEMA(samples, ROW, FORM_OBJECT);
+#undef ROW
+
 #define ROW struct monitor_row
 static const struct field monitor_fields[] = {
-    TEXT("path", path), FIGURE("unit", FIELD_TEXT, unit),
-    COUNT(count),       COUNT(not_finite),
-    COUNT(ticks),       REAL(min),
-    REAL(max),          REAL(mean),
+    TEXT("path", path),
+    FIGURE("unit", FIELD_TEXT, unit),
+    COUNT(count),
+    COUNT(not_finite),
+    COUNT(ticks),
+    REAL(min),
+    REAL(max),
+    REAL(mean),
     REAL(last),
+    LATER("increase", FIELD_REAL, increase, FIELD_COMPARED | FIELD_IF_IN_BOTH),
+    {"samples", FIELD_GROUP, FIELD_LATER | FIELD_COMPARED, offsetof(ROW, samples), &samples_schema},
 };
 static SCHEMA(monitor, ROW, FORM_OBJECT);
+#undef ROW
+
+#define ROW struct time_row
+static const struct field time_fields[] = {TEXT("path", path), FIGURE("ticks", FIELD_COUNT, ticks)};
+static SCHEMA(time, ROW, FORM_OBJECT);
 #undef ROW
 
 #define ROW struct kind_row
@@ -127,37 +158,22 @@ static const struct field kind_fields[] = {
     COUNT(unfinished),
     DURATIONS(lifetime),
     LIST(histogram, bin, 0),
+    LIST(breakdown, time, FIELD_LATER),
+    LATER("tail_count", FIELD_COUNT, tail_count, 0),
+    LIST(tail_breakdown, time, FIELD_LATER),
 };
 static SCHEMA(kind, ROW, FORM_OBJECT);
 #undef ROW
 
-#define ROW struct hop_row
-static const struct field hop_fields[] = {TEXT("path", path), PLAIN("begin", FIELD_COUNT, begin),
-                                          PLAIN("ticks", FIELD_COUNT, ticks),
-                                          PLAIN("median", FIELD_REAL, median)};
-static SCHEMA(hop, ROW, FORM_OBJECT);
-#undef ROW
-
-#define ROW struct journey_row
-static const struct field journey_fields[] = {
+#define ROW struct class_row
+static const struct field class_fields[] = {
     TEXT("kind", kind),
-    PLAIN("id", FIELD_COUNT, id),
-    TEXT("creator", creator),
-    PLAIN("begin", FIELD_COUNT, begin),
-    PLAIN("ticks", FIELD_COUNT, ticks),
-    PLAIN("median", FIELD_REAL, median),
-    PLAIN("unaccounted_ticks", FIELD_COUNT, unaccounted_ticks),
-    PLAIN("pooled_hops", FIELD_COUNT, pooled_hops),
-    PLAIN("pooled_ticks", FIELD_COUNT, pooled_ticks),
-    TEXT("trace_options", trace_options),
-    LIST(hops, hop, 0),
+    TEXT("value", value),
+    PLAIN("pooled", FIELD_FLAG, is_pool),
+    {"lifetime", FIELD_GROUP, 0, offsetof(ROW, lifetime), &durations_schema},
+    LIST(breakdown, time, 0),
 };
-static SCHEMA(journey, ROW, FORM_OBJECT);
-#undef ROW
-
-#define ROW struct blame_row
-static const struct field blame_fields[] = {TEXT("path", path), FIGURE("ticks", FIELD_COUNT, ticks)};
-static SCHEMA(blame, ROW, FORM_OBJECT);
+static SCHEMA(class, ROW, FORM_OBJECT);
 #undef ROW
 
 #define ROW struct held_row
@@ -174,20 +190,99 @@ static const struct field member_fields[] = {
     PLAIN("occupancy", FIELD_AMOUNT, occupancy),
     PLAIN("objects", FIELD_COUNT, object_count),
     LIST(holds, held, 0),
+    LIST(on, text, FIELD_LATER),
+    LATER("starved", FIELD_FLAG, is_starved, 0),
 };
 static SCHEMA(member, ROW, FORM_OBJECT);
 #undef ROW
 
+#define ROW struct hop_row
+static const struct field hop_fields[] = {
+    TEXT("path", path),
+    PLAIN("begin", FIELD_COUNT, begin),
+    PLAIN("ticks", FIELD_COUNT, ticks),
+    PLAIN("median", FIELD_REAL, median),
+    LATER("own_ticks", FIELD_AMOUNT, own_ticks, 0),
+    LATER("excess_ticks", FIELD_REAL, excess_ticks, 0),
+    LATER("open", FIELD_FLAG, is_open, 0),
+    LATER("kind", FIELD_TEXT, kind, 0),
+    LATER("id", FIELD_COUNT, id, 0),
+};
+static SCHEMA(hop, ROW, FORM_OBJECT);
+#undef ROW
+
+#define ROW struct tied_row
+static const struct field tied_fields[] = {
+    TEXT("path", path),
+    TEXT("name", name),
+    PLAIN("begin", FIELD_COUNT, begin),
+    PLAIN("ticks", FIELD_COUNT, ticks),
+};
+static SCHEMA(tied, ROW, FORM_OBJECT);
+#undef ROW
+
+#define ROW struct journey_row
+static const struct field journey_fields[] = {
+    TEXT("kind", kind),
+    PLAIN("id", FIELD_COUNT, id),
+    TEXT("creator", creator),
+    PLAIN("begin", FIELD_COUNT, begin),
+    PLAIN("ticks", FIELD_COUNT, ticks),
+    PLAIN("median", FIELD_REAL, median),
+    PLAIN("unaccounted_ticks", FIELD_COUNT, unaccounted_ticks),
+    PLAIN("pooled_hops", FIELD_COUNT, pooled_hops),
+    PLAIN("pooled_ticks", FIELD_COUNT, pooled_ticks),
+    TEXT("trace_options", trace_options),
+    LIST(hops, hop, 0),
+    LIST(args, named_text, FIELD_LATER),
+    LIST(activities, tied, FIELD_LATER),
+    LATER("pooled_activities", FIELD_COUNT, pooled_activities, 0),
+    LATER("hung", FIELD_FLAG, is_hung, 0),
+    LIST(waits, member, FIELD_LATER),
+};
+static SCHEMA(journey, ROW, FORM_OBJECT);
+#undef ROW
+
 #define ROW struct cycle_row
-static const struct field cycle_fields[] = {PLAIN("since", FIELD_COUNT, since),
-                                            PLAIN("or_earlier", FIELD_FLAG, or_earlier),
-                                            LIST(members, member, 0)};
+static const struct field cycle_fields[] = {
+    PLAIN("since", FIELD_COUNT, since), PLAIN("or_earlier", FIELD_FLAG, or_earlier), LIST(members, member, 0),
+    LATER("longest_before", FIELD_COUNT, longest_before, 0)};
 static SCHEMA(cycle, ROW, FORM_OBJECT);
 #undef ROW
 
 #define ROW struct heat_row
 static const struct field heat_fields[] = {TEXT("path", path), LIST(occupancy, real, 0)};
 static SCHEMA(heat, ROW, FORM_OBJECT);
+#undef ROW
+
+#define ROW struct error_row
+static const struct field error_fields[] = {
+    TEXT("path", path),
+    TEXT("text", text),
+    PLAIN("tick", FIELD_COUNT, tick),
+    PLAIN("count", FIELD_COUNT, count),
+};
+static SCHEMA(error, ROW, FORM_OBJECT);
+#undef ROW
+
+#define ROW struct traffic_row
+static const struct field traffic_fields[] = {
+    TEXT("from", from),
+    TEXT("to", to),
+    PLAIN("objects", FIELD_COUNT, objects),
+    PLAIN("bytes", FIELD_COUNT, bytes),
+    PLAIN("declared", FIELD_FLAG, is_declared),
+};
+static SCHEMA(traffic, ROW, FORM_OBJECT);
+#undef ROW
+
+#define ROW struct series_row
+static const struct field series_fields[] = {
+    TEXT("figure", figure),
+    TEXT("name", name),
+    LIST(values, real, 0),
+};
+static SCHEMA(series, ROW, FORM_OBJECT);
 #undef ROW
 
 #define ROW struct summary
@@ -202,7 +297,7 @@ static const struct field summary_fields[] = {
     LIST(deadlock, text, 0),
     LIST(cycles, cycle, 0),
     FIGURE("cycle_ticks", FIELD_COUNT, cycle_ticks),
-    LIST(blame, blame, FIELD_COMPARED),
+    LIST(blame, time, FIELD_COMPARED),
     LIST(slowest, journey, 0),
     LIST(kinds, kind, FIELD_COMPARED),
     LIST(entities, entity, FIELD_COMPARED),
@@ -210,5 +305,19 @@ static const struct field summary_fields[] = {
     LIST(monitors, monitor, FIELD_COMPARED),
     PLAIN("heat_column_ticks", FIELD_COUNT, heat_column_ticks),
     LIST(heat, heat, 0),
+    LIST(recurring_cycles, cycle, FIELD_LATER),
+    LIST(starved, time, FIELD_LATER | FIELD_COMPARED),
+    LIST(stuck, journey, FIELD_LATER),
+    LATER("last_finish", FIELD_AMOUNT, last_finish, 0),
+    LATER("error_count", FIELD_COUNT, error_count, FIELD_COMPARED),
+    LIST(errors, error, FIELD_LATER),
+    LATER("classed_by", FIELD_TEXT, classed_by, 0),
+    LIST(classes, class, FIELD_LATER),
+    LIST(traffic, traffic, FIELD_LATER),
+    LATER("pooled_moves", FIELD_COUNT, pooled_moves, 0),
+    LATER("interval_ticks", FIELD_COUNT, interval_ticks, 0),
+    LIST(interval_starts, count, FIELD_LATER),
+    LIST(series, series, FIELD_LATER),
+    LATER("pooled_series", FIELD_COUNT, pooled_series, 0),
 };
 SCHEMA(summary, ROW, FORM_OBJECT);

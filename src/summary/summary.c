@@ -52,6 +52,25 @@ int compare_names(const char *a, const char *b)
     return strverscmp(a, b);
 }
 
+int by_first_name(gconstpointer a, gconstpointer b)
+{
+    return compare_names(*(const char *const *)a, *(const char *const *)b);
+}
+
+int longest_row_first(gconstpointer a, gconstpointer b)
+{
+    int order = compare_counts(((const struct time_row *)b)->ticks, ((const struct time_row *)a)->ticks);
+    return order ? order : by_first_name(a, b);
+}
+
+double time_in_rows(const GArray *rows)
+{
+    double total = 0;
+    FOR_EACH_ITEM (const struct time_row, row, rows)
+        total += (double)row->ticks;
+    return total;
+}
+
 void list_append(GArray **list, const void *item, size_t size)
 {
     if (!*list)

@@ -10,6 +10,7 @@
 #define SUMMARY_VERSION 1
 #define NO_AMOUNT UINT64_MAX
 #define POOL_NAME "(other)"
+#define NO_VALUE "(none)"
 
 struct named_text {
     const char *name, *text;
@@ -34,6 +35,9 @@ struct entity_row {
     double estimated_residence; /* by Little's law, where no stay was timed; or NaN */
     GArray *histogram;          /* of struct bin */
     GArray *blocked;            /* of struct activity_row, longest first */
+    uint64_t starved_ticks;
+    GArray *starved; /* the same */
+    uint64_t dropped, late_stays;
 };
 
 struct lane_row {
@@ -42,9 +46,23 @@ struct lane_row {
     GArray *activities; /* longest first */
 };
 
+/* With a count of 0, all else is 0. */
+struct sample_figures {
+    uint64_t count;
+    double min, mean, p50, p99, max;
+};
+
 struct monitor_row {
     const char *path, *unit;
     simtrack_monitor_stats figures;
+    double increase; /* or NaN */
+    struct sample_figures samples;
+};
+
+/* Blame, or own time. Lists of these have the longest first. */
+struct time_row {
+    const char *path;
+    uint64_t ticks;
 };
 
 struct kind_row {
@@ -52,12 +70,33 @@ struct kind_row {
     bool is_pool;
     simtrack_kind_stats figures;
     GArray *histogram;
+    GArray *breakdown;      /* of struct time_row; the path "" is no entity */
+    uint64_t tail_count;    /* the slowest 1%, */
+    GArray *tail_breakdown; /* and the same of them */
+};
+
+struct class_row {
+    const char *kind, *value;
+    bool is_pool;
+    simtrack_durations lifetime;
+    GArray *breakdown;
 };
 
 struct hop_row {
     const char *path;
     uint64_t begin, ticks;
     double median;
+    uint64_t own_ticks;  /* or NO_AMOUNT, in an older summary */
+    double excess_ticks; /* of own time, over what is usual there */
+    bool is_open;
+    const char *kind; /* of the journey's object, or of its descendant */
+    uint64_t id;
+};
+
+/* An activity or an instant that is tied to an object. */
+struct tied_row {
+    const char *path, *name;
+    uint64_t begin, ticks;
 };
 
 struct journey_row {
@@ -65,11 +104,11 @@ struct journey_row {
     uint64_t id, begin, ticks, unaccounted_ticks, pooled_hops, pooled_ticks;
     double median;
     GArray *hops;
-};
-
-struct blame_row {
-    const char *path;
-    uint64_t ticks;
+    GArray *args;       /* of struct named_text */
+    GArray *activities; /* of struct tied_row */
+    uint64_t pooled_activities;
+    bool is_hung;
+    GArray *waits; /* of struct member_row: the chains around one that never ended */
 };
 
 struct held_row {
@@ -83,12 +122,31 @@ struct member_row {
     uint64_t occupancy; /* or NO_AMOUNT */
     uint64_t object_count;
     GArray *holds; /* the oldest few, of struct held_row */
+    GArray *on;    /* of const char *: any one would end the wait */
+    bool is_starved;
 };
 
 struct cycle_row {
     uint64_t since;
     bool or_earlier;
-    GArray *members; /* each waits for the next */
+    GArray *members;
+    uint64_t longest_before; /* for which such a cycle stood and then cleared; or 0 */
+};
+
+struct error_row {
+    const char *path, *text;
+    uint64_t tick, count; /* the first, and how often */
+};
+
+struct traffic_row {
+    const char *from, *to;
+    uint64_t objects, bytes;
+    bool is_declared;
+};
+
+struct series_row {
+    const char *figure, *name;
+    GArray *values; /* of double, one for each interval; NaN where there is none */
 };
 
 struct heat_row {
@@ -108,6 +166,19 @@ struct summary {
     GArray *kinds, *entities, *lanes, *monitors;
     uint64_t heat_column_ticks;
     GArray *heat;
+    GArray *recurring_cycles, *starved, *stuck;
+    bool has_sampled_waits; /* for its caveat; it has no key */
+    uint64_t last_finish;   /* or NO_AMOUNT */
+    uint64_t error_count;
+    GArray *errors;
+    const char *classed_by;
+    GArray *classes;
+    GArray *traffic;
+    uint64_t pooled_moves;
+    uint64_t interval_ticks; /* 0 if there are none */
+    GArray *interval_starts; /* of uint64_t */
+    GArray *series;
+    uint64_t pooled_series;
     GStringChunk *strings;
     const struct schema *schema;
     GHashTable *lacking; /* the struct field of each later key that its file did not have; or NULL */
@@ -122,6 +193,17 @@ const char *summary_text(struct summary *summary, const char *text);
 void summary_add_caveats(struct summary *summary, uint32_t caveats, uint64_t mistakes, uint64_t beyond);
 /* Orders names as people do: 2 before 10. */
 int compare_names(const char *a, const char *b);
+/* For sorting rows that start with a path or a name, and struct time_row. */
+int by_first_name(gconstpointer a, gconstpointer b);
+int longest_row_first(gconstpointer a, gconstpointer b);
+
+/* The sum of a list of struct time_row. */
+double time_in_rows(const GArray *rows);
+
+static inline int compare_counts(uint64_t a, uint64_t b)
+{
+    return (a > b) - (a < b);
+}
 
 /* ---- Lists */
 
@@ -148,6 +230,7 @@ enum {
     FIELD_COMPARED = 1,   /* `simtrack diff` looks at it */
     FIELD_IF_COUNTED = 2, /* null unless the count that starts its struct is above 0 */
     FIELD_LATER = 4,      /* the first release did not write it, so a summary may lack it */
+    FIELD_IF_IN_BOTH = 8, /* not compared if it is null on a side, as it is from an older recording */
 };
 
 struct field {

@@ -80,6 +80,11 @@ bool view_shows(const struct view *view, const char *path)
     return !view->filter || regex_search(view->filter, view->filter_memory, path);
 }
 
+guint view_listed(const struct view *view, guint count, guint usual)
+{
+    return view->limit == UINT64_MAX ? count : MIN(count, usual);
+}
+
 static void write_out(struct printer *printer)
 {
     output_file_write(printer->file, &(struct iovec){printer->text->str, printer->text->len}, 1);
@@ -106,13 +111,48 @@ void print_name(struct printer *printer, const char *name)
     console_append_escaped(printer->text, *name ? name : "\"\"");
 }
 
+const char *path_or_root(const char *path)
+{
+    return *path ? path : "(root)";
+}
+
+static bool is_unit(const char *word)
+{
+    return *word && word[1] == 's' && !g_ascii_isalpha(word[2]);
+}
+
+void print_wrapped(struct printer *printer, int indent, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *raw = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autoptr(GString) text = g_string_new(NULL);
+    console_append_escaped(text, raw);
+    const char *rest = text->str;
+    for (int used = 0; g_utf8_strlen(rest, -1) > SCREEN_WIDTH - used; used = indent) {
+        const char *limit = g_utf8_offset_to_pointer(rest, SCREEN_WIDTH - used),
+                   *start = rest + strspn(rest, " ");
+        const char *space = limit;
+        while (space > start && (*space != ' ' || (g_ascii_isdigit(space[-1]) && is_unit(space + 1))))
+            space--;
+        /* A path is never broken, so that it can be copied. */
+        space = space > start ? space : strchr(MAX(limit, start), ' ');
+        if (!space)
+            break;
+        print_to(printer, "%.*s\n%*s", (int)(space - rest), rest, indent, "");
+        rest = space + strspn(space, " ");
+    }
+    print_to(printer, "%s\n", rest);
+}
+
 int view_write(const struct view *view, const struct summary *summary, struct output_file *file)
 {
     int error = output_file_start(file);
     if (error)
         return error;
     g_autoptr(GString) text = g_string_new(NULL);
-    struct printer printer = {text, file};
+    struct printer printer = {.text = text, .file = file};
     sigset_t saved;
     write_signals_hold(&saved);
     if (view->format == FORMAT_JSON)

@@ -49,6 +49,7 @@ int view_write(const struct view *view, const struct summary *summary, struct ou
 struct printer {
     GString *text; /* not yet written */
     struct output_file *file;
+    long double tick_seconds; /* 0 if times are to be bare ticks */
 };
 
 void print_to(struct printer *printer, const char *format, ...) G_GNUC_PRINTF(2, 3);
@@ -67,10 +68,40 @@ struct digits percent_of(double part, double whole);
 #define NUMBER(number) (digits_of((long double)(number)).text)
 #define PERCENT(part, whole) (percent_of((double)(part), (double)(whole)).text)
 
+/* ---- For the terminal's view */
+
+#define SCREEN_WIDTH 100
+
+/* Makes the three below use the summary's time unit. */
+void printer_use_unit(struct printer *printer, const char *time_unit);
+/* A length of time. In a table it has no unit if a tick has no length. */
+struct digits time_of(const struct printer *printer, long double ticks, bool in_table);
+/* With the digits that tell it from the next tick. */
+struct digits moment_of(const struct printer *printer, uint64_t tick);
+/* Per second, or per tick if that has no length. */
+struct digits rate_of(const struct printer *printer, double per_tick);
+/* As digits_of, but with no exponent for one that is near 0. */
+struct digits level_of(double level);
+/* These use the `printer` that is in scope. */
+#define TIME(ticks) (time_of(printer, (long double)(ticks), true).text)
+#define DURATION(ticks) (time_of(printer, (long double)(ticks), false).text)
+#define MOMENT(tick) (moment_of(printer, tick).text)
+
+/* Escaped, and broken between words to fit the screen. Lines after the first are indented by `indent`. */
+void print_wrapped(struct printer *printer, int indent, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* For the root, whose path is empty. */
+const char *path_or_root(const char *path);
 bool view_shows(const struct view *view, const char *path);
-void print_text(struct printer *printer, const struct view *view, const struct summary *summary);
-void print_tree(struct printer *printer, const struct view *view, const struct summary *summary);
-void print_tables(struct printer *printer, const struct view *view, const struct summary *summary);
+/* How many of `count` findings to list: `usual`, unless the view has no limit. */
+guint view_listed(const struct view *view, guint count, guint usual);
+/* The stay that an object which never ended entered last and is still in; or NULL. */
+const struct hop_row *journey_holder(const struct journey_row *journey);
+/* Those that have a breakdown, as pointers, with the most time in all first. */
+GPtrArray *kinds_by_time(const struct summary *summary);
+
+typedef void view_part(struct printer *printer, const struct view *view, const struct summary *summary);
+view_part print_text, print_findings, print_first_breakdown, print_other_breakdowns, print_classes,
+    print_cycles, print_stuck, print_slowest, print_series, print_tree, print_tables;
 /* `for_page` leaves out what is zero or empty, and is safe inside a script element. */
 void print_json(struct printer *printer, const struct summary *summary, bool for_page);
 void print_html(struct printer *printer, const struct summary *summary);

@@ -1,171 +1,67 @@
-/* The terminal's view begins with what a reader must know, and what the run shows. */
-#include <inttypes.h>
-
+/* The terminal's view. It opens with one screen: what a reader must know, the findings, and where time goes.
+ */
 #include "summary/view.h"
 
-enum { LISTED_BLAME = 5, LISTED_CYCLES = 4, DETAILED_JOURNEYS = 3, LISTED_HOPS = 40, LISTED_HOLDS = 4 };
-
-static const char *unit_article(const char *unit)
-{
-    if (!strcmp(unit, "cycle"))
-        return "a ";
-    return g_str_has_suffix(unit, "Hz") ? "a cycle at " : "";
-}
+enum { LISTED_BLAME = 5 };
 
 static void print_heading(struct printer *printer, const struct summary *summary)
 {
-    FOR_EACH_ITEM (const struct named_text, caveat, summary->caveats) {
-        print_to(printer, "Note: ");
-        print_name(printer, caveat->text);
-        print_to(printer, "\n");
-    }
-    print_to(printer, "%s%s ticks recorded, from %s to %s. Times are in ticks; a tick is %s",
-             summary->caveats ? "\n" : "", NUMBER(summary->ticks), NUMBER(summary->from),
-             NUMBER(summary->until), unit_article(summary->time_unit));
-    print_name(printer, summary->time_unit);
-    print_to(printer, ".\n");
+    FOR_EACH_ITEM (const struct named_text, caveat, summary->caveats)
+        print_wrapped(printer, 2, "Note: %s", caveat->text);
+    const char *unit = summary->time_unit;
+    const char *article = !strcmp(unit, "cycle") ? "a " : g_str_has_suffix(unit, "Hz") ? "a cycle at " : "";
+    print_to(printer, "%s", summary->caveats ? "\n" : "");
+    print_wrapped(printer, 2, "%s recorded, from %s to %s; a tick is %s%s.", DURATION(summary->ticks),
+                  MOMENT(summary->from), MOMENT(summary->until), article, unit);
 }
 
-static void print_holdings(struct printer *printer, const struct member_row *member)
+static void print_culprits(struct printer *printer, const struct view *view, const char *heading,
+                           const GArray *rows, uint64_t cycle_ticks)
 {
-    if (member->occupancy == NO_AMOUNT && !member->object_count)
-        print_to(printer, "what it holds was not recorded");
-    else if (!member->occupancy && !member->object_count)
-        print_to(printer, "holds nothing");
-    else
-        print_to(printer, "holds %s",
-                 NUMBER(member->occupancy == NO_AMOUNT ? member->object_count : member->occupancy));
-    guint count = MIN(list_length(member->holds), LISTED_HOLDS);
-    for (guint i = 0; i < count; i++) {
-        const struct held_row *held = ITEM(member->holds, struct held_row, i);
-        print_to(printer, i ? ", " : ": ");
-        print_name(printer, held->kind);
-        print_to(printer, " %" PRIu64, held->id);
-    }
-    if (member->object_count > count)
-        print_to(printer, " and %s more", NUMBER(member->object_count - count));
-}
-
-static void print_cycles(struct printer *printer, const struct view *view, const struct summary *summary)
-{
-    guint count = MIN(list_length(summary->cycles), view->limit == UINT64_MAX ? G_MAXUINT : LISTED_CYCLES);
-    for (guint i = 0; i < count; i++) {
-        const struct cycle_row *cycle = ITEM(summary->cycles, struct cycle_row, i);
-        print_to(printer,
-                 "\nDeadlock since tick %" PRIu64
-                 "%s. Each waits for the next, and the last for the first:\n",
-                 cycle->since, cycle->or_earlier ? " or earlier" : "");
-        FOR_EACH_ITEM (const struct member_row, member, cycle->members) {
-            print_to(printer, "  ");
-            print_name(printer, member->path);
-            print_to(printer, "  (");
-            print_name(printer, member->reason);
-            print_to(printer, ")  ");
-            print_holdings(printer, member);
-            print_to(printer, "\n");
-        }
-    }
-    if (count < list_length(summary->cycles))
-        print_to(printer, "and %u more deadlocks\n", summary->cycles->len - count);
-}
-
-static void print_blame(struct printer *printer, const struct view *view, const struct summary *summary)
-{
-    double total = 0;
-    FOR_EACH_ITEM (const struct blame_row, row, summary->blame)
-        total += (double)row->ticks;
-    if (!summary->blame && !summary->cycle_ticks) {
-        print_to(printer, "\nNo back-pressure was recorded: no entity said that it was blocked.\n");
+    double total = time_in_rows(rows) + (double)cycle_ticks;
+    if (total == 0)
         return;
-    }
-    print_to(printer,
-             "\nWho causes the back-pressure? Blocked ticks, charged to the end of each wait chain:\n");
-    guint count = MIN(list_length(summary->blame), view->limit == UINT64_MAX ? G_MAXUINT : LISTED_BLAME);
+    print_to(printer, "\n%s, charged to the end of each wait chain:\n", heading);
+    guint count = view_listed(view, list_length(rows), LISTED_BLAME);
     for (guint i = 0; i < count; i++) {
-        const struct blame_row *row = ITEM(summary->blame, struct blame_row, i);
-        print_to(printer, "  %13s  %6s  ", NUMBER(row->ticks), PERCENT(row->ticks, total));
-        print_name(printer, row->path);
+        const struct time_row *row = ITEM(rows, struct time_row, i);
+        print_to(printer, "  %9s %6s  ", TIME(row->ticks), PERCENT(row->ticks, total));
+        print_name(printer, path_or_root(row->path));
         print_to(printer, "\n");
     }
-    if (count < list_length(summary->blame))
-        print_to(printer, "  and %u more\n", summary->blame->len - count);
-    if (summary->cycle_ticks)
-        print_to(printer, "  %13s ticks more were spent in or behind a wait cycle\n",
-                 NUMBER(summary->cycle_ticks));
+    if (count < list_length(rows))
+        print_to(printer, "  and %u more\n", rows->len - count);
+    if (cycle_ticks)
+        print_to(printer, "  %9s %6s  in or behind a wait cycle\n", TIME(cycle_ticks),
+                 PERCENT(cycle_ticks, total));
 }
 
-static const struct hop_row *worst_hop(const struct journey_row *journey)
+/* The findings quote the first. */
+static void print_errors(struct printer *printer, const struct summary *summary)
 {
-    const struct hop_row *worst = NULL;
-    double excess = 0;
-    FOR_EACH_ITEM (const struct hop_row, hop, journey->hops) {
-        bool is_past_error = (double)hop->ticks > 1.01 * hop->median;
-        if (is_past_error && (double)hop->ticks - hop->median > excess) {
-            excess = (double)hop->ticks - hop->median;
-            worst = hop;
-        }
-    }
-    return worst;
-}
-
-static void print_hops(struct printer *printer, const struct view *view, const struct journey_row *journey)
-{
-    const struct hop_row *worst = worst_hop(journey);
-    uint64_t listed = 0, other_hops = journey->pooled_hops, other_ticks = journey->pooled_ticks;
-    print_to(printer, "    %11s %11s %11s\n", "after", "ticks", "median");
-    FOR_EACH_ITEM (const struct hop_row, hop, journey->hops) {
-        if (listed++ >= LISTED_HOPS && hop != worst && view->limit != UINT64_MAX) {
-            other_hops++;
-            other_ticks += hop->ticks;
-            continue;
-        }
-        print_to(printer, "    %11s %11s %11s  ", NUMBER((long double)hop->begin - journey->begin),
-                 NUMBER(hop->ticks), NUMBER(hop->median));
-        print_name(printer, hop->path);
-        print_to(printer, hop == worst ? "  <- most over its median\n" : "\n");
-    }
-    if (other_hops)
-        print_to(printer, "    %11s %11s %11s  in %s more hops\n", "", NUMBER(other_ticks), "",
-                 NUMBER(other_hops));
-    print_to(printer, "    %11s %11s %11s  in no entity\n    To trace it: ", "",
-             NUMBER(journey->unaccounted_ticks), "");
-    print_name(printer, journey->trace_options);
-    print_to(printer, "\n");
-}
-
-static void print_slowest(struct printer *printer, const struct view *view, const struct summary *summary)
-{
-    if (summary->slowest)
-        print_to(printer, "\nWhy was it slow? The slowest objects:\n");
-    for (guint i = 0; i < MIN(list_length(summary->slowest), view->limit); i++) {
-        const struct journey_row *journey = ITEM(summary->slowest, struct journey_row, i);
-        const struct hop_row *worst = worst_hop(journey);
-        bool is_detailed = i < DETAILED_JOURNEYS || view->limit == UINT64_MAX;
-        print_to(printer, "  %u. ", i + 1);
-        print_name(printer, journey->kind);
-        print_to(printer, " %" PRIu64 " took %s ticks from tick %" PRIu64 " (median %s)", journey->id,
-                 NUMBER(journey->ticks), journey->begin, NUMBER(journey->median));
-        if (worst && !is_detailed) {
-            print_to(printer, ", %s in ", NUMBER(worst->ticks));
-            print_name(printer, worst->path);
-        }
-        print_to(printer, "\n");
-        if (is_detailed)
-            print_hops(printer, view, journey);
-    }
-    double unfinished = 0;
-    FOR_EACH_ITEM (const struct kind_row, kind, summary->kinds)
-        unfinished += (double)kind->figures.unfinished;
-    if (unfinished > 0)
-        print_to(printer, "%sObjects with no recorded end, and so with no lifetime: %s\n",
-                 summary->slowest ? "  " : "\n", NUMBER(unfinished));
+    if (summary->error_count < 2)
+        return;
+    print_to(printer, "\nErrors, with how often each came:\n");
+    FOR_EACH_ITEM (const struct error_row, row, summary->errors)
+        print_wrapped(printer, 13, "  %9s  from %s in %s: %s", NUMBER(row->count), MOMENT(row->tick),
+                      path_or_root(row->path), row->text);
 }
 
 void print_text(struct printer *printer, const struct view *view, const struct summary *summary)
 {
+    printer_use_unit(printer, summary->time_unit);
     print_heading(printer, summary);
+    print_findings(printer, view, summary);
+    print_first_breakdown(printer, view, summary);
     print_cycles(printer, view, summary);
-    print_blame(printer, view, summary);
+    print_stuck(printer, view, summary);
+    print_other_breakdowns(printer, view, summary);
+    print_classes(printer, view, summary);
+    print_culprits(printer, view, "Who causes the back-pressure? Time blocked", summary->blame,
+                   summary->cycle_ticks);
+    print_culprits(printer, view, "Who leaves others without work? Time starved", summary->starved, 0);
+    print_errors(printer, summary);
+    print_series(printer, view, summary);
     print_slowest(printer, view, summary);
     print_tree(printer, view, summary);
     print_tables(printer, view, summary);

@@ -14,7 +14,7 @@ static const struct summary *run_model(const char *model, const char *options)
 static void the_mesh_has_its_hot_spot_named(UNUSED void **state)
 {
     const struct summary *summary = run_model("mesh", "");
-    const struct blame_row *blame = ITEM(summary->blame, struct blame_row, 0);
+    const struct time_row *blame = ITEM(summary->blame, struct time_row, 0);
     assert_string_equal(blame[0].path, "mesh::node_1_1::memory");
     assert_true(blame[0].ticks > 4 * blame[1].ticks);
     assert_null(summary->deadlock);

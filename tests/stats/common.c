@@ -61,7 +61,7 @@ const void *row_of(const GArray *list, const char *name)
 
 uint64_t blame_of(const struct summary *summary, const char *path)
 {
-    const struct blame_row *row = find_row(summary->blame, path);
+    const struct time_row *row = find_row(summary->blame, path);
     return row ? row->ticks : 0;
 }
 

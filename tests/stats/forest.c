@@ -16,13 +16,6 @@ static unsigned root_of(const struct world *world, unsigned at)
     return at;
 }
 
-static bool leads_through(const struct world *world, unsigned start, unsigned wanted)
-{
-    while (start != wanted && start != NONE)
-        start = world->parents[start];
-    return start == wanted;
-}
-
 static unsigned checked_root(struct world *world, unsigned at)
 {
     unsigned root = root_of(world, at);
@@ -55,11 +48,6 @@ static void step(struct world *world, struct rng *rng)
     } else if (rng_one_in(rng, 50)) {
         forest_cut(&world->vertices[at]);
         world->parents[at] = NONE;
-    } else if (rng_one_in(rng, 10)) {
-        other = (unsigned)rng_below(rng, COUNT);
-        if (root_of(world, other) == root_of(world, at))
-            assert_int_equal(forest_leads_through(&world->vertices[at], &world->vertices[other]),
-                             leads_through(world, at, other));
     }
 }
 

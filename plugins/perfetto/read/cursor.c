@@ -200,6 +200,7 @@ static void free_cursor(struct source *source)
     number_map_clear(&cursor->names);
     g_free(cursor->buffer);
     g_free(cursor->strings);
+    g_ptr_array_unref(cursor->targets);
     g_free(cursor);
 }
 
@@ -209,6 +210,7 @@ static struct source *cursor_new(struct recording *recording, uint32_t stream)
     cursor->source = (struct source){next_event, free_cursor, stream};
     cursor->recording = recording;
     cursor->trace = recording->shared;
+    cursor->targets = g_ptr_array_new();
     number_map_init(&cursor->tracks, g_free);
     number_map_init(&cursor->names, g_free);
     return &cursor->source;

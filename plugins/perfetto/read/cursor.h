@@ -12,6 +12,7 @@ struct track {
     bool is_open;
     uint64_t free_from; /* a tick */
     uint64_t object;    /* of the stay that is open */
+    uint64_t slot;
     simtrack_activity *activity;
 };
 
@@ -40,6 +41,7 @@ struct cursor {
     bool has_new_node; /* the last one that was declared had not been before */
     bool in_seam;      /* between two parts that are both here, where nothing happens */
     struct number_map tracks, names;
+    GPtrArray *targets; /* of the last wait */
     struct packet packet, second;
 };
 

@@ -142,8 +142,14 @@ static bool read_record(struct packet *packet, struct bytes from)
     struct record *record = &packet->record;
     *record = (struct record){0};
     for (struct wire_field field; from.at < from.end;) {
-        if (!take_field(&from, &field) || field.tag >> 3 >= RECORD_FIELD_COUNT)
+        if (!take_field(&from, &field))
             return false;
+        if (UNLIKELY(field.tag >> 3 >= RECORD_FIELD_COUNT)) {
+            if (field.tag != TAG(RECORD_ON, BYTES))
+                return false;
+            record->on = field.bytes;
+            continue;
+        }
         record->fields |= 1U << (field.tag >> 3);
         if ((field.tag & 7) == WIRE_VARINT)
             record->number[field.tag >> 3] = field.number;
@@ -239,6 +245,11 @@ NEVER_INLINE enum packet_status read_any_packet(struct bytes *chunk, struct pack
 enum packet_status packet_read(struct bytes *chunk, struct packet *packet)
 {
     return LIKELY(read_short_event(chunk, packet)) ? PACKET_READ : read_any_packet(chunk, packet);
+}
+
+bool packet_take_varint(struct bytes *from, uint64_t *value)
+{
+    return take_varint(from, value);
 }
 
 bool packet_unwrap(struct bytes chunk, struct bytes *deflated)

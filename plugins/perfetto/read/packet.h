@@ -23,6 +23,7 @@ struct record {
     uint32_t fields; /* a bit for each that is there; the rest is set only if this is not 0 */
     uint64_t number[RECORD_FIELD_COUNT];
     const char *text, *detail;
+    struct bytes on;
 };
 
 struct packet {
@@ -68,6 +69,7 @@ ALWAYS_INLINE uint64_t short_event_track(uint64_t event)
     return (event >> 24 & 0x7f) | (event >> 25 & 0x3f80);
 }
 
+bool packet_take_varint(struct bytes *from, uint64_t *value);
 /* Finds the zlib stream in a compressed chunk. */
 bool packet_unwrap(struct bytes chunk, struct bytes *deflated);
 

@@ -5,22 +5,61 @@
 
 #include "base/paths.h"
 
-static struct recorded_node *find_node(struct cursor *cursor, enum record_field field)
+static struct recorded_node *node_numbered(struct cursor *cursor, uint64_t id)
 {
-    uint64_t id = cursor->packet.record.number[field];
     struct recorded_node *node = number_map_get(&cursor->trace->nodes, id);
     if (!node)
         cursor_fault(cursor, "node %" PRIu64 " was never declared", id);
     return node;
 }
 
-struct recorded_node *cursor_entity(struct cursor *cursor, enum record_field field)
+static struct recorded_node *find_node(struct cursor *cursor, enum record_field field)
 {
-    struct recorded_node *node = find_node(cursor, field);
+    return node_numbered(cursor, cursor->packet.record.number[field]);
+}
+
+static struct recorded_node *entity_numbered(struct cursor *cursor, uint64_t id)
+{
+    struct recorded_node *node = node_numbered(cursor, id);
     if (!node || node->kind == SIMTRACK_NODE_ENTITY)
         return node;
     cursor_fault(cursor, "%s is used as an entity, but is none", node->path);
     return NULL;
+}
+
+static struct recorded_node *cursor_entity(struct cursor *cursor, enum record_field field)
+{
+    return entity_numbered(cursor, cursor->packet.record.number[field]);
+}
+
+/* `number` is its node plus 1, or 0. */
+static bool add_target(struct cursor *cursor, uint64_t number)
+{
+    struct recorded_node *target = number ? entity_numbered(cursor, number - 1) : NULL;
+    g_ptr_array_add(cursor->targets, target);
+    return target || !number;
+}
+
+bool read_wait(struct cursor *cursor, const char *reason, uint64_t reason_iid, struct event *event)
+{
+    const struct record *record = &cursor->packet.record;
+    uint64_t key = record->number[RECORD_ID], kind = record->number[RECORD_VARIANT], number = 0;
+    GPtrArray *targets = cursor->targets;
+    g_ptr_array_set_size(targets, 0);
+    if (key == BLOCK_KEY &&
+        !add_target(cursor, record_has(record, RECORD_OTHER) ? record->number[RECORD_OTHER] + 1 : 0))
+        return false;
+    struct bytes on = record->on;
+    while (key != BLOCK_KEY && targets->len < SIMTRACK_MAX_TARGETS && packet_take_varint(&on, &number))
+        if (!add_target(cursor, number))
+            return false;
+    if (on.at != on.end || kind > SIMTRACK_WAIT_STARVED) {
+        cursor_fault(cursor, "a wait makes no sense");
+        return false;
+    }
+    event->wait = (struct wait_event){key, (simtrack_wait_kind)kind, cursor_name(cursor, reason, reason_iid),
+                                      (struct recorded_node **)targets->pdata, targets->len};
+    return event->wait.reason;
 }
 
 static simtrack_node_kind kind_for(uint64_t role)
@@ -43,7 +82,7 @@ static enum yield declare_track(struct cursor *cursor, const Pftrace__TrackDescr
         return cursor_fault(cursor, "a track of %s has a parent that was never declared", node->path);
     struct track *track = number_map_get(&cursor->tracks, descriptor->uuid);
     bool is_counter = role == ROLE(OCCUPANCY) || role == ROLE(MONITOR);
-    if (role > ROLE(MONITOR) || node->kind != kind_for(role) || is_counter != (descriptor->counter != NULL) ||
+    if (role > ROLE(STARVED) || node->kind != kind_for(role) || is_counter != (descriptor->counter != NULL) ||
         (track && (track->node != node || track->role != role)))
         return cursor_fault(cursor, "track %" PRIu64 " does not fit %s", descriptor->uuid, node->path);
     if (track)
@@ -52,6 +91,7 @@ static enum yield declare_track(struct cursor *cursor, const Pftrace__TrackDescr
     track = g_new0(struct track, 1);
     track->node = node;
     track->role = (Pftrace__Record__Role)role;
+    track->slot = cursor->packet.record.number[RECORD_AMOUNT];
     number_map_set(&cursor->tracks, descriptor->uuid, track);
     struct number_map *activities = &cursor->trace->activities;
     if (role == ROLE(LANE) && !(track->activity = number_map_get(activities, descriptor->uuid)))
@@ -225,6 +265,19 @@ static bool read_plan(struct cursor *cursor, struct event *event)
     return true;
 }
 
+static bool read_late(struct cursor *cursor, struct event *event)
+{
+    const uint64_t *number = cursor->packet.record.number;
+    uint64_t since = number[RECORD_STAMP], length = number[RECORD_AMOUNT];
+    if (number[RECORD_VARIANT] > SIMTRACK_LATE_STAY || since > event->tick || length > event->tick - since) {
+        cursor_fault(cursor, "a late stay makes no sense");
+        return false;
+    }
+    event->late = (struct late_event){(simtrack_late_kind)number[RECORD_VARIANT], number[RECORD_ID], since,
+                                      since + length};
+    return true;
+}
+
 static bool read_rest(struct cursor *cursor, struct event *event, struct recorded_node *other)
 {
     const struct packet *packet = &cursor->packet;
@@ -249,9 +302,13 @@ static bool read_rest(struct cursor *cursor, struct event *event, struct recorde
         event->group.id = number[RECORD_ID];
         event->group.name = text_of(record);
         return true;
-    case EVENT_BLOCK:
-        event->block.on = other;
-        return (event->block.reason = cursor_name(cursor, record->text, number[RECORD_NAME_IID]));
+    case EVENT_WAIT:
+        return read_wait(cursor, record->text, number[RECORD_NAME_IID], event);
+    case EVENT_WAIT_END:
+        event->wait.key = number[RECORD_ID];
+        return true;
+    case EVENT_LATE:
+        return read_late(cursor, event);
     case EVENT_OBJECT:
         return read_object(cursor, event);
     case EVENT_OBJECT_ARG:
@@ -296,12 +353,13 @@ static const struct {
     [RECORD_KIND(CUT)] = {EVENT_CUT, read_cut},
     [RECORD_KIND(STATED)] = {EVENT_OCCUPANCY, read_at_entity},
     [RECORD_KIND(GROUP)] = {EVENT_GROUP, read_at_entity},
-    [RECORD_KIND(BLOCK)] = {EVENT_BLOCK, read_at_entity},
-    [RECORD_KIND(UNBLOCK)] = {EVENT_UNBLOCK, read_at_entity},
+    [RECORD_KIND(WAIT)] = {EVENT_WAIT, read_at_entity},
+    [RECORD_KIND(WAIT_END)] = {EVENT_WAIT_END, read_at_entity},
     [RECORD_KIND(OBJECT)] = {EVENT_OBJECT, read_at_entity},
     [RECORD_KIND(OBJECT_ARG)] = {EVENT_OBJECT_ARG, read_at_entity},
     [RECORD_KIND(OBJECT_END)] = {EVENT_OBJECT_END, read_at_entity},
     [RECORD_KIND(PLAN)] = {EVENT_PLAN, read_at_entity},
+    [RECORD_KIND(TOLD_LATE)] = {EVENT_LATE, read_at_entity},
 };
 
 enum yield read_lone_record(struct cursor *cursor, struct event *event)

@@ -6,7 +6,7 @@
 
 enum yield read_declarations(struct cursor *cursor);
 enum yield read_lone_record(struct cursor *cursor, struct event *event);
-/* NULL after a fault. */
-struct recorded_node *cursor_entity(struct cursor *cursor, enum record_field field);
+/* From the packet's record, and a reason or its interned name. False after a fault. */
+bool read_wait(struct cursor *cursor, const char *reason, uint64_t reason_iid, struct event *event);
 
 #endif

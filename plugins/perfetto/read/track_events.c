@@ -36,17 +36,32 @@ static enum yield misfit(struct cursor *cursor, const struct track *track)
     return cursor_fault(cursor, "an event does not fit its track in %s", track->node->path);
 }
 
+static double real_of(uint64_t bits)
+{
+    double real;
+    memcpy(&real, &bits, sizeof real);
+    return real;
+}
+
 static enum yield read_counter(struct cursor *cursor, const struct track *track, struct event *event)
 {
     const struct packet *packet = &cursor->packet;
     uint64_t stamp = stamp_of(cursor, packet);
+    const struct record *record = &packet->record;
+    if (UNLIKELY(record_kind(record) == RECORD_KIND(NOTICE)))
+        return YIELD_NOTHING;
     if (track->role == ROLE(OCCUPANCY)) {
         event->kind = EVENT_OCCUPANCY;
         event->occupancy.amount = packet->event.value;
-        event->occupancy.is_stated = packet->record.fields;
+        event->occupancy.is_stated = record->fields;
+    } else if (record_kind(record) == RECORD_KIND(ADDED)) {
+        event->kind = EVENT_ADD;
+        event->add.amount = record_has(record, RECORD_AMOUNT) ? real_of(record->number[RECORD_AMOUNT]) : 1;
+        event->add.value = real_of(packet->event.value);
+        event->add.has_value = true;
     } else {
-        event->kind = EVENT_VALUE;
-        memcpy(&event->value.number, &packet->event.value, sizeof event->value.number);
+        event->kind = record_kind(record) == RECORD_KIND(SAMPLE) ? EVENT_SAMPLE : EVENT_VALUE;
+        event->value.number = real_of(packet->event.value);
         event->value.since = stamp;
     }
     return packet->event.type == EVENT_TYPE(COUNTER) && stamp <= event->tick ? YIELD_EVENT
@@ -103,7 +118,7 @@ static enum yield read_stay(struct cursor *cursor, struct track *track, struct e
     if (!track->object || packet->event.type == EVENT_TYPE(INSTANT))
         return misfit(cursor, track);
     if (packet->record.fields)
-        return YIELD_EVENT;
+        return record_kind(&packet->record) == RECORD_KIND(NOTICE) ? YIELD_NOTHING : YIELD_EVENT;
     if (!cursor_read_second(cursor))
         return YIELD_FAULT;
     const struct track *occupancy = number_map_get(&cursor->tracks, counter->event.track);
@@ -113,20 +128,17 @@ static enum yield read_stay(struct cursor *cursor, struct track *track, struct e
     return YIELD_EVENT;
 }
 
-static enum yield read_block(struct cursor *cursor, const struct track *track, struct event *event)
+static enum yield read_wait_slice(struct cursor *cursor, const struct track *track, struct event *event)
 {
     const struct packet *packet = &cursor->packet;
-    event->kind = EVENT_UNBLOCK;
+    event->kind = EVENT_WAIT_END;
+    event->wait.key = track->slot;
     if (packet->event.type == EVENT_TYPE(END))
         return YIELD_EVENT;
-    if (record_kind(&packet->record) != RECORD_KIND(BLOCK))
+    if (record_kind(&packet->record) != RECORD_KIND(WAIT) || packet->record.number[RECORD_ID] != track->slot)
         return misfit(cursor, track);
-    event->kind = EVENT_BLOCK;
-    event->block.on = NULL;
-    if (record_has(&packet->record, RECORD_OTHER) && !(event->block.on = cursor_entity(cursor, RECORD_OTHER)))
-        return YIELD_FAULT;
-    event->block.reason = cursor_name(cursor, packet->event.name, packet->event.name_iid);
-    return event->block.reason ? YIELD_EVENT : YIELD_FAULT;
+    event->kind = EVENT_WAIT;
+    return read_wait(cursor, packet->event.name, packet->event.name_iid, event) ? YIELD_EVENT : YIELD_FAULT;
 }
 
 static enum yield read_message(struct cursor *cursor, const struct track *track, struct event *event)
@@ -158,6 +170,7 @@ enum yield read_track_event(struct cursor *cursor, struct event *event)
         return read_stay(cursor, track, event);
     if (record_kind(&packet->record) == RECORD_KIND(NOTICE))
         return YIELD_NOTHING;
-    return track->role == ROLE(BLOCKED) ? read_block(cursor, track, event)
-                                        : read_message(cursor, track, event);
+    return track->role == ROLE(BLOCKED) || track->role == ROLE(STARVED)
+               ? read_wait_slice(cursor, track, event)
+               : read_message(cursor, track, event);
 }

@@ -4,14 +4,17 @@
 #include <unistd.h>
 
 #include "perfetto/perfetto.h"
+#include "perfetto/write/counters.h"
 #include "perfetto/write/durable.h"
 #include "perfetto/write/journeys.h"
+#include "perfetto/write/late_stays.h"
 #include "perfetto/write/numbered.h"
 #include "perfetto/write/parts.h"
 #include "perfetto/write/ring.h"
 #include "perfetto/write/sections.h"
 #include "perfetto/write/slices.h"
 #include "perfetto/write/structure.h"
+#include "perfetto/write/waits.h"
 
 #define COMFORTABLE_TRACKS 10000
 #define COMFORTABLE_EVENTS 20000000
@@ -324,11 +327,14 @@ const simtrack_backend perfetto_backend = {
     .instant = encode_instant,
     .span = encode_span,
     .group = encode_group,
-    .block = encode_block,
-    .unblock = encode_unblock,
     .object = encode_object,
     .object_arg = encode_object_arg,
     .object_end = encode_object_end,
     .plan = encode_plan,
     .clock_end = encoder_clock_end,
+    .wait_begin = encode_wait_begin,
+    .wait_end = encode_wait_end,
+    .late = encode_late,
+    .add = encode_add,
+    .sample = encode_sample,
 };

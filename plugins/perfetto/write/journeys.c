@@ -45,12 +45,9 @@ NEVER_INLINE void encode_any_enter(void *stream, const simtrack_node *node, simt
     intern_name(stream, object->kind);
     struct draft draft = draft_start(stream);
     draft_event(&draft, tick, EVENT_TYPE(BEGIN), track);
-    draft_name(&draft, object->kind);
-    draft.at = put_flow(draft.at, object->id);
-    draft_own_number(&draft, OWN_BYTES, object->bytes);
-    if (object->parent)
-        draft_own_number(&draft, OWN_PARENT, object->parent);
-    draft_args(&draft, TRACK_EVENT_ANNOTATION, object->args, object->arg_count);
+    draft_stay(&draft, object);
+    if (UNLIKELY(draft.encoder->in_cut))
+        note_shown_begin(stream, track, tick);
     finish_stay(&draft, tick, counter, occupancy, tick - stay->since);
 }
 

@@ -49,7 +49,8 @@ struct encoder {
     _Atomic(struct encoder *) next;
     GPtrArray *entity_pages;
     bool has_gap;
-    uint64_t gap_start;
+    uint64_t gap_start, recorded_from;
+    GHashTable *shown_begins; /* by track, a tick: see note_shown_begin */
 
     /* In this section. The opening is what its first cut restated. */
     uint64_t tracks_shown, events_shown, bytes, opening_bytes;

@@ -147,6 +147,7 @@ void *encoder_open(void *self, const simtrack_partition_info *partition)
     encoder->label_room = SHORT_NUMBERS;
     encoder->is_named = g_malloc(encoder->label_room);
     encoder->entity_pages = g_ptr_array_new_with_free_func(g_free);
+    encoder->shown_begins = g_hash_table_new(NULL, NULL);
     encoder->file = part_join(recorder, NULL);
     encoder->ring = settings->ring ? ring_new() : NULL;
     if (settings->durable) {
@@ -194,6 +195,7 @@ void encoder_free(struct encoder *encoder)
     ring_free(encoder->ring);
     region_free(encoder->region);
     g_ptr_array_unref(encoder->entity_pages);
+    g_hash_table_unref(encoder->shown_begins);
     g_free(encoder->is_named);
     free(encoder);
 }
@@ -279,7 +281,9 @@ static void cut_in_section(struct encoder *encoder, const simtrack_cut *cut)
         show_filtered_out(encoder, cut->node, cut->tick);
     if (cut->reason != SIMTRACK_CUT_WINDOW)
         return;
-    if (cut->step == SIMTRACK_CUT_STOPPED) {
+    if (cut->step == SIMTRACK_CUT_STARTING) {
+        encoder->recorded_from = cut->tick;
+    } else if (cut->step == SIMTRACK_CUT_STOPPED) {
         encoder->has_gap = cut->tick != encoder->partition->tick;
         encoder->gap_start = cut->tick;
     } else if (cut->step == SIMTRACK_CUT_STARTED && encoder->has_gap && cut->tick != encoder->gap_start) {

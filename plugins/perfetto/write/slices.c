@@ -73,40 +73,6 @@ void encode_group(void *stream, const simtrack_node *node, G_GNUC_UNUSED simtrac
     draft_commit(&draft, 1);
 }
 
-void encode_block(void *stream, const simtrack_node *node, G_GNUC_UNUSED simtrack_data *data, uint64_t tick,
-                  const simtrack_node *on, const simtrack_label *reason, bool shown)
-{
-    uint64_t track = shown ? entity_track(stream, node, ROLE(BLOCKED)) : 0;
-    intern_name(stream, reason);
-    struct draft draft = draft_start(stream);
-    if (shown) {
-        draft_event(&draft, tick, EVENT_TYPE(BEGIN), track);
-        draft_name(&draft, reason);
-    }
-    draft_record(&draft, RECORD_KIND(BLOCK), tick);
-    if (on)
-        draft_number(&draft, RECORD_OTHER, on->id);
-    if (!shown) {
-        draft_number(&draft, RECORD_NODE, node->id);
-        draft_label(&draft, RECORD_NAME_IID, RECORD_TEXT, reason);
-    }
-    draft_commit(&draft, 1);
-}
-
-void encode_unblock(void *stream, const simtrack_node *node, G_GNUC_UNUSED simtrack_data *data, uint64_t tick,
-                    bool shown)
-{
-    uint64_t track = shown ? entity_track(stream, node, ROLE(BLOCKED)) : 0;
-    struct draft draft = draft_start(stream);
-    if (shown) {
-        draft_event(&draft, tick, EVENT_TYPE(END), track);
-    } else {
-        draft_record(&draft, RECORD_KIND(UNBLOCK), tick);
-        draft_number(&draft, RECORD_NODE, node->id);
-    }
-    draft_commit(&draft, 1);
-}
-
 void encode_log(void *stream, const simtrack_node *node, G_GNUC_UNUSED simtrack_data *data, uint64_t tick,
                 simtrack_level level, const char *text)
 {

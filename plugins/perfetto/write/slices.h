@@ -1,4 +1,4 @@
-/* Activities, spans, instants, blocks and log messages. */
+/* Activities, spans, instants and log messages. */
 #ifndef PERFETTO_WRITE_SLICES_H
 #define PERFETTO_WRITE_SLICES_H
 
@@ -7,8 +7,6 @@
 DECLARE_CALL(instant);
 DECLARE_CALL(span);
 DECLARE_CALL(group);
-DECLARE_CALL(block);
-DECLARE_CALL(unblock);
 DECLARE_CALL(log);
 
 #endif

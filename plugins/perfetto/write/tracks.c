@@ -11,10 +11,10 @@ enum { ORDER_BY_RANK = 3, NEVER_MERGE = 2, UNIT_COUNT = 2, UNIT_BYTES = 3 };
 static const struct {
     const char *name;
     int32_t rank;
-} own_tracks[ROLE(MONITOR) + 1] = {
+} own_tracks[ROLE(STARVED) + 1] = {
     [ROLE(GAPS)] = {"not recorded", 0}, [ROLE(OCCUPANCY)] = {"occupancy", 1},
     [ROLE(OBJECTS)] = {"objects", 2},   [ROLE(BLOCKED)] = {"blocked", 3},
-    [ROLE(LOG)] = {"log", 4},
+    [ROLE(STARVED)] = {"starved", 3},   [ROLE(LOG)] = {"log", 4},
 };
 #define FIRST_NODE_RANK 5
 

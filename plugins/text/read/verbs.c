@@ -11,6 +11,9 @@ struct verbs {
     struct words words;
     simtrack_arg args[SIMTRACK_MAX_ARGS];
     struct activities *activities;
+    struct recorded_node *blocked_on;
+    GPtrArray *targets;
+    const struct recorded_node *targets_owner; /* whose next wait they are for; or NULL */
 };
 
 /* ---- Nodes */
@@ -213,12 +216,40 @@ static bool read_move(struct verbs *verbs, struct event *event)
     uint64_t occupancy;
     if (!words_number_field(&verbs->words, "occupancy", &occupancy))
         return false;
-    event->move.amount = 1;
-    if (!words_take(&verbs->words, &word))
-        return words_number_field(&verbs->words, "amount", &event->move.amount);
-    const char *object = word.text;
+    uint64_t object = 0, at = UINT64_MAX;
+    bool is_late = words_take_field(&verbs->words, "at", &word);
+    if (is_late && !(text_to_number(word.text, &at) && at <= INT64_MAX))
+        return text_input_bad_line(verbs->input, "at= is '%.40s'; expected a tick", word.text);
+    if (words_take(&verbs->words, &word) && !to_object(verbs, word.text, &object))
+        return false;
     words_take(&verbs->words, &word);
-    return to_object(verbs, object, &event->move.object);
+    if (is_late) {
+        event->late = (struct late_event){
+            event->kind == EVENT_ENTER ? SIMTRACK_LATE_ENTER : SIMTRACK_LATE_EXIT, object, at, at};
+        event->kind = EVENT_LATE;
+        return true;
+    }
+    event->move = (struct move_event){.object = object, .amount = 1};
+    return object || words_number_field(&verbs->words, "amount", &event->move.amount);
+}
+
+static bool read_stay(struct verbs *verbs, struct event *event)
+{
+    struct words *words = &verbs->words;
+    struct late_event *stay = &event->late;
+    *stay = (struct late_event){.kind = SIMTRACK_LATE_STAY};
+    bool has_object = words->count && *words->list[0].text == '#';
+    return (!has_object || need_object(verbs, &stay->object)) &&
+           words_need_number(words, "the stay's begin", &stay->since) &&
+           words_need_number(words, "the stay's end", &stay->until) &&
+           (stay->since <= stay->until ||
+            text_input_bad_line(verbs->input, "the stay ends before it begins"));
+}
+
+static bool read_move_to(struct verbs *verbs, struct event *event)
+{
+    event->move = (struct move_event){.exits_latest = true};
+    return need_object(verbs, &event->move.object);
 }
 
 static bool read_plan(struct verbs *verbs, struct event *event)
@@ -253,25 +284,106 @@ static bool read_occupancy(struct verbs *verbs, struct event *event)
                                 "the occupancy is '%.40s'; expected a whole number from 0 to 2^63-1", text));
 }
 
+/* ---- Waits */
+
 static bool read_block(struct verbs *verbs, struct event *event)
 {
     struct word word = {.text = "blocked"};
     words_take(&verbs->words, &word);
-    event->block.reason = word.text;
-    return !words_take_field(&verbs->words, "on", &word) || (event->block.on = verbs_entity(verbs, &word));
+    event->wait =
+        (struct wait_event){.key = BLOCK_KEY, .reason = word.text, .on = &verbs->blocked_on, .on_count = 1};
+    verbs->blocked_on = NULL;
+    return !words_take_field(&verbs->words, "on", &word) || (verbs->blocked_on = verbs_entity(verbs, &word));
+}
+
+static bool read_unblock(struct verbs *verbs, struct event *event)
+{
+    (void)verbs;
+    event->wait.key = BLOCK_KEY;
+    return true;
+}
+
+static bool read_targets(struct verbs *verbs, struct event *event)
+{
+    if (verbs->targets_owner != event->node)
+        g_ptr_array_set_size(verbs->targets, 0);
+    verbs->targets_owner = event->node;
+    for (struct word word; words_take_field(&verbs->words, "on", &word);) {
+        struct recorded_node *target = *word.text ? verbs_entity(verbs, &word) : NULL;
+        if (*word.text && !target)
+            return false;
+        if (verbs->targets->len == SIMTRACK_MAX_TARGETS)
+            return text_input_bad_line(verbs->input, "a wait is on more than %d entities",
+                                       SIMTRACK_MAX_TARGETS);
+        g_ptr_array_add(verbs->targets, target);
+    }
+    return true;
+}
+
+static bool read_wait_key(struct verbs *verbs, struct event *event)
+{
+    uint64_t key = 0;
+    if (!words_number_field(&verbs->words, "key", &key))
+        return false;
+    event->wait.key = key + 1;
+    return event->wait.key != BLOCK_KEY ||
+           text_input_bad_line(verbs->input, "a wait's key must be below 2^64-1");
+}
+
+static bool read_wait(struct verbs *verbs, struct event *event)
+{
+    struct word reason = {0};
+    bool is_starved = false;
+    words_take(&verbs->words, &reason);
+    if (!words_flag_field(&verbs->words, "starved", &is_starved) || !read_targets(verbs, event))
+        return false;
+    verbs->targets_owner = NULL;
+    event->wait = (struct wait_event){.kind = is_starved ? SIMTRACK_WAIT_STARVED : SIMTRACK_WAIT_STALLED,
+                                      .reason = reason.text,
+                                      .on = (struct recorded_node **)verbs->targets->pdata,
+                                      .on_count = verbs->targets->len};
+    return read_wait_key(verbs, event);
+}
+
+/* ---- Monitors */
+
+static bool to_real(struct verbs *verbs, const char *what, const char *text, double *real)
+{
+    return text_to_double(text, real) ||
+           text_input_bad_line(verbs->input, "%s is '%.40s'; expected a number such as 2.5", what, text);
+}
+
+static bool read_sample(struct verbs *verbs, struct event *event)
+{
+    const char *text;
+    event->value.since = event->tick;
+    return words_need_text(&verbs->words, "the value", &text) &&
+           to_real(verbs, "the value", text, &event->value.number);
+}
+
+static bool read_add(struct verbs *verbs, struct event *event)
+{
+    struct word amount = {.text = "1"};
+    words_take(&verbs->words, &amount);
+    event->add.has_value = false;
+    return to_real(verbs, "the amount", amount.text, &event->add.amount);
 }
 
 static bool read_value(struct verbs *verbs, struct event *event)
 {
-    const char *text;
-    event->value.since = event->tick;
-    if (!words_need_text(&verbs->words, "the value", &text) ||
-        !words_number_field(&verbs->words, "since", &event->value.since))
+    struct word added;
+    if (!read_sample(verbs, event))
         return false;
-    if (!text_to_double(text, &event->value.number))
-        return text_input_bad_line(verbs->input, "the value is '%.40s'; expected a number such as 2.5", text);
-    return event->value.since <= event->tick ||
-           text_input_bad_line(verbs->input, "since= lies after the line's time");
+    if (words_take_field(&verbs->words, "added", &added)) {
+        double value = event->value.number;
+        event->kind = EVENT_ADD;
+        event->add.value = value;
+        event->add.has_value = true;
+        return to_real(verbs, "the amount", added.text, &event->add.amount);
+    }
+    return words_number_field(&verbs->words, "since", &event->value.since) &&
+           (event->value.since <= event->tick ||
+            text_input_bad_line(verbs->input, "since= lies after the line's time"));
 }
 
 /* ---- Lanes */
@@ -349,8 +461,15 @@ static const struct verb {
     {"end", EVENT_END, SIMTRACK_NODE_LANE, .read = read_end},
     {"object", EVENT_OBJECT, SIMTRACK_NODE_ENTITY, .read = read_object},
     {"finish", EVENT_OBJECT_END, SIMTRACK_NODE_ENTITY, read_object_end, .outcome = SIMTRACK_OUTCOME_DONE},
-    {"block", EVENT_BLOCK, SIMTRACK_NODE_ENTITY, .read = read_block},
-    {"unblock", EVENT_UNBLOCK, SIMTRACK_NODE_ENTITY, .read = read_nothing},
+    {"block", EVENT_WAIT, SIMTRACK_NODE_ENTITY, .read = read_block},
+    {"unblock", EVENT_WAIT_END, SIMTRACK_NODE_ENTITY, .read = read_unblock},
+    {"wait", EVENT_WAIT, SIMTRACK_NODE_ENTITY, .read = read_wait},
+    {"unwait", EVENT_WAIT_END, SIMTRACK_NODE_ENTITY, .read = read_wait_key},
+    {"targets", EVENT_TIME, SIMTRACK_NODE_ENTITY, .read = read_targets},
+    {"move", EVENT_ENTER, SIMTRACK_NODE_ENTITY, .read = read_move_to},
+    {"stay", EVENT_LATE, SIMTRACK_NODE_ENTITY, .read = read_stay},
+    {"add", EVENT_ADD, SIMTRACK_NODE_MONITOR, .read = read_add},
+    {"sample", EVENT_SAMPLE, SIMTRACK_NODE_MONITOR, .read = read_sample},
     {"plan", EVENT_PLAN, SIMTRACK_NODE_ENTITY, .read = read_plan},
     {"span", EVENT_SPAN, SIMTRACK_NODE_LANE, .read = read_span},
     {"instant", EVENT_INSTANT, SIMTRACK_NODE_LANE, .read = read_instant},
@@ -416,11 +535,13 @@ struct verbs *verbs_new(struct text_input *input)
     struct verbs *verbs = g_new0(struct verbs, 1);
     verbs->input = input;
     verbs->activities = activities_new();
+    verbs->targets = g_ptr_array_new();
     return verbs;
 }
 
 void verbs_free(struct verbs *verbs)
 {
     activities_free(verbs->activities);
+    g_ptr_array_unref(verbs->targets);
     g_free(verbs);
 }

@@ -33,9 +33,13 @@ FORWARD(end, (OF_SLICE), (node, data, tick, slice, slot))
 FORWARD(instant, (OF_SLICE), (node, data, tick, slice, slot))
 FORWARD(span, (OF_SLICE, uint64_t end), (node, data, tick, slice, slot, end))
 FORWARD(group, (AT_NODE, uint64_t group, const char *name), (node, data, tick, group, name))
-FORWARD(block, (AT_NODE, const simtrack_node *on, const simtrack_label *reason, bool shown),
-        (node, data, tick, on, reason, shown))
-FORWARD(unblock, (AT_NODE, bool shown), (node, data, tick, shown))
+FORWARD(wait_begin, (AT_NODE, const simtrack_wait_info *wait), (node, data, tick, wait))
+FORWARD(wait_end, (AT_NODE, const simtrack_wait_info *wait), (node, data, tick, wait))
+FORWARD(late,
+        (AT_NODE, simtrack_late_kind kind, const simtrack_stay_info *stay, uint64_t until, uint64_t held),
+        (node, data, tick, kind, stay, until, held))
+FORWARD(add, (AT_NODE, double value, double amount), (node, data, tick, value, amount))
+FORWARD(sample, (AT_NODE, double value), (node, data, tick, value))
 FORWARD(object, (AT_OBJECT, const simtrack_origin *origin), (object, data, tick, origin))
 FORWARD(object_arg, (AT_OBJECT, const simtrack_node *node, const simtrack_arg *arg),
         (object, data, tick, node, arg))
@@ -82,11 +86,14 @@ const simtrack_backend text_backend = {
     .instant = forward_instant,
     .span = forward_span,
     .group = forward_group,
-    .block = forward_block,
-    .unblock = forward_unblock,
     .object = forward_object,
     .object_arg = forward_object_arg,
     .object_end = forward_object_end,
     .plan = forward_plan,
     .clock_end = forward_clock_end,
+    .wait_begin = forward_wait_begin,
+    .wait_end = forward_wait_end,
+    .late = forward_late,
+    .add = forward_add,
+    .sample = forward_sample,
 };

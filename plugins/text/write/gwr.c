@@ -233,35 +233,70 @@ static void write_instant(void *stream, const simtrack_node *node, simtrack_data
     write_end(stream, node, data, tick, slice, slot_data);
 }
 
-/* gwr has no line for a span or a block, so they are told in messages. */
-static void write_span(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
-                       const simtrack_slice *slice, simtrack_data *slot_data, uint64_t end)
+/* gwr has no line for a span, a wait or a stay in the past, so they are told in messages. */
+static void write_interval(struct text_stream *stream, const simtrack_node *node, uint64_t tick,
+                           const char *name, uint64_t begin, uint64_t end)
 {
-    struct text_stream *stream = self;
     const simtrack_time_unit *unit = &stream->output->host->time_unit;
-    (void)data, (void)slot_data;
-    char *out = spell_message(start_message(stream, node, tick, SIMTRACK_LEVEL_TRACE), slice->name->text);
-    out = spell_nanoseconds(spell(out, " from "), unit, slice->begin);
+    char *out = spell_message(start_message(stream, node, tick, SIMTRACK_LEVEL_TRACE), name);
+    out = spell_nanoseconds(spell(out, " from "), unit, begin);
     text_commit(stream, spell_nanoseconds(spell(out, " to "), unit, end));
 }
 
-static void write_block(void *stream, const simtrack_node *node, simtrack_data *data, uint64_t tick,
-                        const simtrack_node *on, const simtrack_label *reason, bool shown)
+static void write_span(void *stream, const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                       const simtrack_slice *slice, simtrack_data *slot_data, uint64_t end)
 {
-    (void)data;
-    if (!shown)
-        return;
-    char *out = spell(start_message(stream, node, tick, SIMTRACK_LEVEL_TRACE), "blocked");
-    if (on)
-        out = spell_path(spell(out, " on "), on->path);
-    text_commit(stream, spell_message(spell(out, ": "), reason->text));
+    (void)data, (void)slot_data;
+    write_interval(stream, node, tick, slice->name->text, slice->begin, end);
 }
 
-static void write_unblock(void *stream, const simtrack_node *node, simtrack_data *data, uint64_t tick,
-                          bool shown)
+static void write_late(void *stream, const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                       simtrack_late_kind kind, const simtrack_stay_info *stay, uint64_t until,
+                       uint64_t occupancy)
 {
-    if (shown)
-        write_log(stream, node, data, tick, SIMTRACK_LEVEL_TRACE, "unblocked");
+    if (kind == SIMTRACK_LATE_STAY)
+        write_interval(stream, node, tick, stay->object ? stay->object->kind->text : "stay", stay->since,
+                       until);
+    else if (!stay->object)
+        write_occupancy(stream, node, data, tick, occupancy, kind == SIMTRACK_LATE_ENTER ? 1 : -1);
+    else
+        (kind == SIMTRACK_LATE_ENTER ? write_enter : write_exit)(stream, node, data, tick, stay, occupancy);
+}
+
+static void write_sample(void *stream, const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                         double value)
+{
+    write_value(stream, node, data, tick, value, tick);
+}
+
+static void write_add(void *stream, const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                      double value, double amount)
+{
+    (void)amount;
+    write_value(stream, node, data, tick, value, tick);
+}
+
+static void write_wait_begin(void *stream, const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                             const simtrack_wait_info *wait)
+{
+    (void)data;
+    if (!wait->shown)
+        return;
+    char *out = start_message(stream, node, tick, SIMTRACK_LEVEL_TRACE);
+    out = spell(out, wait->kind == SIMTRACK_WAIT_STALLED ? "blocked" : "starved");
+    if (wait->on[0])
+        out = spell_path(spell(out, " on "), wait->on[0]->path);
+    if (wait->on_count > 1)
+        out = spell(spell_field(out, " or ", wait->on_count - 1), " more");
+    text_commit(stream, spell_message(spell(out, ": "), wait->reason->text));
+}
+
+static void write_wait_end(void *stream, const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                           const simtrack_wait_info *wait)
+{
+    if (wait->shown)
+        write_log(stream, node, data, tick, SIMTRACK_LEVEL_TRACE,
+                  wait->kind == SIMTRACK_WAIT_STALLED ? "unblocked" : "fed");
 }
 
 static void write_group(void *stream, const simtrack_node *node, simtrack_data *data, uint64_t tick,
@@ -310,10 +345,13 @@ static const simtrack_backend events = {
     .instant = write_instant,
     .span = write_span,
     .group = write_group,
-    .block = write_block,
-    .unblock = write_unblock,
     .object = write_object,
     .object_end = write_object_end,
+    .wait_begin = write_wait_begin,
+    .wait_end = write_wait_end,
+    .late = write_late,
+    .add = write_add,
+    .sample = write_sample,
 };
 
 const struct text_format text_gwr_format = {"gwr", &events};

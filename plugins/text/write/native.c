@@ -1,13 +1,9 @@
 /* Events as lines of simtrack's own format, which docs/text.md defines. */
 #include "text/write/line.h"
+#include "text/write/waits.h"
 
 /* An object's word holds the partition of its last line, above that line's position. */
 #define POSITION_BITS 52
-
-static char *spell_field(char *out, const char *name, uint64_t value)
-{
-    return spell_number(spell(out, name), value);
-}
 
 /* ---- Structure */
 
@@ -202,6 +198,37 @@ static void write_exit(void *stream, const simtrack_node *node, simtrack_data *d
     finish_stay(stream, spell(line_start(stream, node, data, tick), " exit #"), stay, occupancy);
 }
 
+static void write_late(void *stream, const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                       simtrack_late_kind kind, const simtrack_stay_info *stay, uint64_t until,
+                       uint64_t occupancy)
+{
+    static const char *const verbs[] = {" enter", " exit", " stay"};
+    char *out = spell(line_start(stream, node, data, tick), verbs[kind]);
+    if (stay->object)
+        out = spell_field(out, " #", stay->object->id);
+    if (kind == SIMTRACK_LATE_STAY)
+        out = spell_field(spell_field(out, " ", stay->since), " ", until);
+    else
+        out = spell_occupancy(spell_field(out, " at=", until), occupancy);
+    if (stay->object)
+        commit_for_object(stream, out, stay->object_data);
+    else
+        text_commit(stream, out);
+}
+
+static void write_add(void *stream, const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                      double value, double amount)
+{
+    char *out = spell_double(spell(line_start(stream, node, data, tick), " value "), value);
+    text_commit(stream, spell_double(spell(out, " added="), amount));
+}
+
+static void write_sample(void *stream, const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                         double value)
+{
+    text_commit(stream, spell_double(spell(line_start(stream, node, data, tick), " sample "), value));
+}
+
 static void write_value(void *stream, const simtrack_node *node, simtrack_data *data, uint64_t tick,
                         double value, uint64_t since)
 {
@@ -266,53 +293,6 @@ static void write_group(void *stream, const simtrack_node *node, simtrack_data *
 {
     char *out = spell_field(line_start(stream, node, data, tick), " group ", group);
     text_commit(stream, spell_word(spell(out, " "), name));
-}
-
-/* ---- Blocks. One behind a filter is written only while it is a link in a chain that starts in view. */
-
-static void write_block_line(struct text_stream *stream, struct text_node *waiter, uint64_t tick,
-                             const char *reason)
-{
-    line_mention(stream, waiter->node, tick);
-    if (waiter->awaits) {
-        line_mention(stream, waiter->awaits->node, tick);
-        waiter->awaits->waiters++;
-    }
-    char *out = spell_word(spell(line_path(line_stamp(stream, tick), waiter), " block "), reason);
-    text_commit(stream, waiter->awaits ? line_path(spell(out, " on="), waiter->awaits) : out);
-    waiter->is_block_written = true;
-}
-
-static void write_block(void *stream, const simtrack_node *node, simtrack_data *data, uint64_t tick,
-                        const simtrack_node *on, const simtrack_label *reason, bool shown)
-{
-    (void)data;
-    struct text_node *waiter = text_stream_node(stream, node);
-    waiter->awaits = on ? text_stream_node(stream, on) : NULL;
-    if (!shown && !waiter->waiters) {
-        g_free(waiter->hidden_reason);
-        waiter->hidden_reason = g_strdup(reason->text);
-        return;
-    }
-    write_block_line(stream, waiter, tick, reason->text);
-    for (struct text_node *link = waiter->awaits; link && link->hidden_reason; link = link->awaits) {
-        g_autofree char *hidden = g_steal_pointer(&link->hidden_reason);
-        write_block_line(stream, link, tick, hidden);
-    }
-}
-
-static void write_unblock(void *stream, const simtrack_node *node, simtrack_data *data, uint64_t tick,
-                          bool shown)
-{
-    (void)shown;
-    struct text_node *waiter = text_stream_node(stream, node);
-    g_free(g_steal_pointer(&waiter->hidden_reason));
-    if (!waiter->is_block_written)
-        return;
-    waiter->is_block_written = false;
-    if (waiter->awaits)
-        waiter->awaits->waiters--;
-    text_commit(stream, spell(line_start(stream, node, data, tick), " unblock"));
 }
 
 /* ---- Objects */
@@ -397,13 +377,16 @@ static const simtrack_backend events = {
     .instant = write_instant,
     .span = write_span,
     .group = write_group,
-    .block = write_block,
-    .unblock = write_unblock,
     .object = write_object,
     .object_arg = write_object_arg,
     .object_end = write_object_end,
     .plan = write_plan,
     .clock_end = write_clock_end,
+    .wait_begin = write_wait_begin,
+    .wait_end = write_wait_end,
+    .late = write_late,
+    .add = write_add,
+    .sample = write_sample,
 };
 
 const struct text_format text_native_format = {"simtrack", &events};

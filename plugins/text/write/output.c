@@ -215,8 +215,8 @@ struct text_node *text_stream_node(struct text_stream *stream, const simtrack_no
 static void node_free(void *pointer)
 {
     struct text_node *node = pointer;
-    if (node)
-        g_free(node->hidden_reason);
+    while (node && node->hidden_waits.head)
+        g_free(g_queue_pop_head_link(&node->hidden_waits));
     g_free(node);
 }
 

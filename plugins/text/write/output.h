@@ -42,12 +42,10 @@ struct text_output {
 struct text_node {
     const simtrack_node *node;
     bool is_declared, is_filtered;
-    bool counts_by_value;     /* gwr: its occupancy is written as a monitor */
-    bool is_block_written;    /* and not yet its unblock */
-    uint64_t counted;         /* gwr: what its enters and exits add up to */
-    uint32_t waiters;         /* written blocks that wait on it */
-    struct text_node *awaits; /* or NULL */
-    char *hidden_reason;      /* while it is blocked behind a filter, and that is not written */
+    bool counts_by_value; /* gwr: its occupancy is written as a monitor */
+    uint64_t counted;     /* gwr: what its enters and exits add up to */
+    uint32_t waiters;     /* written waits that are on it */
+    GQueue hidden_waits;  /* its own that are not written; each link starts a block for g_free */
     size_t length;
     char path[]; /* as spelt, and padded so that SPELL_SLACK bytes can be read */
 };

@@ -255,6 +255,7 @@ public:
     bool on() const { return simtrack_monitor_on(*this); }
     void value(double now) const { simtrack_value(*this, now); }
     void add(double amount = 1) const { simtrack_add(*this, amount); }
+    void sample(double observed) const { simtrack_sample(*this, observed); }
 };
 
 template <class Clock> class entity : public handle<simtrack_entity, Clock>
@@ -279,17 +280,26 @@ public:
     template <class Text>
     object new_object(const Text &kind, uint64_t bytes, object parent) const
         { return simtrack_object_new_child(*this, c_str(kind, tracing()), bytes, parent); }
+    template <class Text>
+    object new_object_at(const Text &kind, uint64_t bytes, uint64_t tick) const
+        { return simtrack_object_new_at(*this, c_str(kind, tracing()), bytes, tick); }
     void object_arg(object which, simtrack_arg arg) const { simtrack_object_arg(*this, which, arg); }
     void end_object(object which) const { simtrack_object_end(*this, which); }
     void drop_object(object which) const { simtrack_object_drop(*this, which); }
 
     void enter(object which = SIMTRACK_NO_OBJECT) const { simtrack_enter(*this, which); }
     void exit(object which = SIMTRACK_NO_OBJECT) const { simtrack_exit(*this, which); }
+    void move(object which) const { simtrack_move(*this, which); }
     void stay(object which, uint64_t from, uint64_t until) const { simtrack_stay(*this, which, from, until); }
     template <class Text>
     void block(simtrack_entity *waits_for, const Text &reason) const
         { simtrack_block(*this, waits_for, c_str(reason, tracing())); }
     void unblock() const { simtrack_unblock(*this); }
+    template <class Text>
+    simtrack_wait wait_begin(simtrack_wait_kind kind, std::initializer_list<simtrack_entity *> any_of,
+                             const Text &reason) const
+        { return simtrack_wait_begin(*this, kind, any_of.begin(), any_of.size(), c_str(reason, tracing())); }
+    void wait_end(simtrack_wait which) const { simtrack_wait_end(*this, which); }
 
     template <class Text>
     void log(simtrack_level level, const Text &message) const

@@ -3,11 +3,12 @@
 #include <svdpi.h>
 #include <verilated.h>
 
+#include <algorithm>
 #include <cctype>
-#include <map>
 #include <memory>
 #include <mutex>
 #include <set>
+#include <vector>
 
 #include "simtrack_watchers.hpp"
 
@@ -34,7 +35,6 @@ struct run_state {
     simtrack_clock *scale = nullptr;
     uint64_t time = 0;
     std::deque<bound_watcher> watchers;
-    std::map<simtrack_entity *, simtrack::detail::sender> senders;
     std::set<simtrack_entity *> fifos;
 };
 
@@ -231,6 +231,13 @@ void *keep(std::unique_ptr<watcher> logic)
     return &run().watchers.back();
 }
 
+/* DPI cannot pass a queue, so a wait's targets come one by one before it. */
+std::vector<simtrack_entity *> &next_targets()
+{
+    thread_local std::vector<simtrack_entity *> targets;
+    return targets;
+}
+
 void ask(bool (*request)(simtrack_tracker *, simtrack_error **))
 {
     simtrack_error *error = nullptr;
@@ -256,9 +263,8 @@ void *simtrack_dpi_channel_new(const char *path, const char *from, const char *t
     place.connect(sink);
     /* The channel stands in for an end that is unknown. */
     simtrack::entity waiter = source ? source : place, cause = sink || !source ? sink : place;
-    simtrack::detail::sender &sender = run().senders.emplace(waiter, waiter).first->second;
     return keep(std::make_unique<simtrack::detail::channel_watcher>(
-        place, width, sender, simtrack::detail::stall{cause, own.back() + " not ready"}));
+        place, width, simtrack::detail::stall{waiter, cause, own.back() + " not ready"}));
 }
 
 void *simtrack_dpi_fifo_new(const char *path, const char *below, int depth, int width)
@@ -295,6 +301,20 @@ uint64 simtrack_dpi_begin(void *lane, const char *name, uint64 object)
     return call().lane(lane).begin(name, {}, object).release();
 }
 
+void simtrack_dpi_wait_target(void *on)
+{
+    next_targets().push_back(static_cast<simtrack_entity *>(on));
+}
+
+uint64 simtrack_dpi_wait_begin(void *entity, int kind, const char *reason)
+{
+    std::vector<simtrack_entity *> &on = next_targets();
+    uint64 wait = simtrack_wait_begin(call().entity(entity), static_cast<simtrack_wait_kind>(kind), on.data(),
+                                      on.size(), reason);
+    on.clear();
+    return wait;
+}
+
 /* Each of these is one C call, and they read best as a table. */
 /* clang-format off */
 void simtrack_dpi_metadata(const char *key, const char *value) { simtrack_metadata(call().tracker, key, value); }
@@ -326,17 +346,20 @@ void simtrack_dpi_object_end(void *entity, uint64 object) { call().entity(entity
 void simtrack_dpi_object_drop(void *entity, uint64 object) { call().entity(entity).drop_object(object); }
 void simtrack_dpi_enter(void *entity, uint64 object) { call().entity(entity).enter(object); }
 void simtrack_dpi_exit(void *entity, uint64 object) { call().entity(entity).exit(object); }
+void simtrack_dpi_move(void *to, uint64 object) { call().entity(to).move(object); }
 void simtrack_dpi_set_occupancy(void *entity, uint64 amount)
     { simtrack_set_occupancy(call().entity(entity), amount); }
 void simtrack_dpi_block(void *entity, void *on, const char *reason)
     { call().entity(entity).block(static_cast<simtrack_entity *>(on), reason); }
 void simtrack_dpi_unblock(void *entity) { call().entity(entity).unblock(); }
+void simtrack_dpi_wait_end(void *entity, uint64 wait) { call().entity(entity).wait_end(wait); }
 
 void simtrack_dpi_end(void *lane, uint64 activity) { simtrack_end(call().lane(lane), activity); }
 void simtrack_dpi_instant(void *lane, const char *name) { call().lane(lane).instant(name); }
 void simtrack_dpi_state(void *lane, const char *name) { call().lane(lane).state(*name ? name : nullptr); }
 void simtrack_dpi_value(void *monitor, double value) { call().monitor(monitor).value(value); }
 void simtrack_dpi_add(void *monitor, double amount) { call().monitor(monitor).add(amount); }
+void simtrack_dpi_observe(void *monitor, double value) { call().monitor(monitor).sample(value); }
 void simtrack_dpi_log(void *entity, int level, const char *text)
     { call().entity(entity).log(static_cast<simtrack_level>(level), text); }
 /* clang-format on */

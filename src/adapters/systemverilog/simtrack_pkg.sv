@@ -9,7 +9,11 @@ package simtrack_pkg;
 
   typedef longint unsigned simtrack_object;
   typedef longint unsigned simtrack_activity;
+  typedef longint unsigned simtrack_wait;
   localparam simtrack_object SIMTRACK_NO_OBJECT = 0;
+
+  localparam int SIMTRACK_WAIT_STALLED = 0;
+  localparam int SIMTRACK_WAIT_STARVED = 1;
 
   localparam int SIMTRACK_LEVEL_ERROR = 1;
   localparam int SIMTRACK_LEVEL_WARN = 2;
@@ -53,10 +57,20 @@ package simtrack_pkg;
     chandle entity, simtrack_object object);
   import "DPI-C" simtrack_dpi_enter = function void simtrack_enter(chandle entity, simtrack_object object = 0);
   import "DPI-C" simtrack_dpi_exit = function void simtrack_exit(chandle entity, simtrack_object object = 0);
+  import "DPI-C" simtrack_dpi_move = function void simtrack_move(chandle to, simtrack_object object);
   import "DPI-C" simtrack_dpi_set_occupancy = function void simtrack_set_occupancy(
     chandle entity, longint unsigned amount);
   import "DPI-C" simtrack_dpi_block = function void simtrack_block(chandle entity, chandle on, string reason);
   import "DPI-C" simtrack_dpi_unblock = function void simtrack_unblock(chandle entity);
+  import "DPI-C" simtrack_dpi_wait_end = function void simtrack_wait_end(chandle entity, simtrack_wait which);
+  import "DPI-C" function void simtrack_dpi_wait_target(chandle on);
+  import "DPI-C" function simtrack_wait simtrack_dpi_wait_begin(chandle entity, int kind, string reason);
+
+  // Any one of `on` would end the wait.
+  function automatic simtrack_wait simtrack_wait_begin(chandle entity, int kind, chandle on[$], string reason);
+    foreach (on[i]) simtrack_dpi_wait_target(on[i]);
+    return simtrack_dpi_wait_begin(entity, kind, reason);
+  endfunction
 
   // ---- Lanes, monitors and messages. The state "" is no state.
 
@@ -67,6 +81,7 @@ package simtrack_pkg;
   import "DPI-C" simtrack_dpi_state = function void simtrack_state(chandle lane, string name);
   import "DPI-C" simtrack_dpi_value = function void simtrack_value(chandle monitor, real value);
   import "DPI-C" simtrack_dpi_add = function void simtrack_add(chandle monitor, real amount = 1.0);
+  import "DPI-C" simtrack_dpi_observe = function void simtrack_sample(chandle monitor, real value);
   import "DPI-C" simtrack_dpi_log = function void simtrack_log(chandle entity, int level, string text);
 
 endpackage

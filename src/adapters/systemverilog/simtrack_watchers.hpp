@@ -4,9 +4,7 @@
 
 #include <simtrack.hpp>
 
-#include <algorithm>
 #include <deque>
-#include <vector>
 
 namespace simtrack
 {
@@ -49,49 +47,18 @@ private:
     uint64_t bytes_;
 };
 
+/** Who waits for whom while a channel is stalled. */
 struct stall {
-    simtrack::entity receiver;
+    simtrack::entity sender, receiver;
     std::string reason;
-};
-
-/** An entity waits for one thing at a time: of its stalled channels, the one that stalled first. */
-class sender
-{
-public:
-    explicit sender(simtrack::entity self) : self_(self) {}
-
-    void stalls(const stall &channel)
-    {
-        stalled_.push_back(&channel);
-        update();
-    }
-
-    void resumes(const stall &channel)
-    {
-        stalled_.erase(std::find(stalled_.begin(), stalled_.end(), &channel));
-        update();
-    }
-
-private:
-    void update() const
-    {
-        if (stalled_.empty())
-            self_.unblock();
-        else
-            self_.block(stalled_.front()->receiver, stalled_.front()->reason);
-    }
-
-    simtrack::entity self_;
-    std::vector<const stall *> stalled_;
 };
 
 /** A beat stays from the first edge that offers it to the edge that takes it. */
 class channel_watcher : public watcher
 {
 public:
-    channel_watcher(simtrack::entity place, int width, sender &from, stall when_stalled)
-        : watcher(place, width), from_(from), stall_(std::move(when_stalled)),
-          transfers_(place.new_monitor("transfers"))
+    channel_watcher(simtrack::entity place, int width, stall when_stalled)
+        : watcher(place, width), stall_(std::move(when_stalled)), transfers_(place.new_monitor("transfers"))
     {
         transfers_.value(0);
     }
@@ -107,22 +74,21 @@ public:
         if (valid && !is_stalled_)
             beat_ = admit("beat", data);
         if (stalls && !is_stalled_)
-            from_.stalls(stall_);
+            wait_ = stall_.sender.wait_begin(SIMTRACK_WAIT_STALLED, {stall_.receiver}, stall_.reason);
         if (!stalls && is_stalled_)
-            from_.resumes(stall_);
+            stall_.sender.wait_end(wait_);
         if (!stalls && (valid || is_stalled_))
             dismiss(beat_, valid);
         if (valid && ready)
-            transfers_.value(static_cast<double>(++count_));
+            transfers_.add();
         is_stalled_ = stalls;
     }
 
 private:
-    sender &from_;
     stall stall_;
+    simtrack_wait wait_ = 0;
     simtrack::monitor transfers_;
     object beat_ = SIMTRACK_NO_OBJECT;
-    uint64_t count_ = 0;
     bool is_stalled_ = false;
 };
 

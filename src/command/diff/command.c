@@ -131,7 +131,7 @@ static bool is_broken_off(const struct summary *summary)
 
 static GString *describe_deadlock(const struct summary *summary)
 {
-    struct printer printer = {g_string_new(NULL), NULL};
+    struct printer printer = {.text = g_string_new(NULL)};
     FOR_EACH_ITEM (const struct cycle_row, cycle, summary->cycles) {
         const char *separator = printer.text->len ? "; " : "";
         FOR_EACH_ITEM (const struct member_row, member, cycle->members) {
@@ -208,7 +208,7 @@ static int judge(const struct run_input inputs[2], const struct gate *gate, cons
     if (!compared)
         return command_fail("--filter and --figure match no figure of either run");
     g_autoptr(GString) text = g_string_new(NULL);
-    struct printer printer = {text, NULL};
+    struct printer printer = {.text = text};
     print_caveats(&printer, "A", a);
     print_caveats(&printer, "B", b);
     if (changes->len || parting->len)
@@ -241,7 +241,7 @@ static bool read_runs(struct run_input inputs[2], struct event_queue *queues[2],
         if (!run_input_start(&inputs[i], flags, observer, queues[i], error))
             return false;
     if (observer)
-        find_parting(inputs, queues, &(struct printer){parting, NULL});
+        find_parting(inputs, queues, &(struct printer){.text = parting});
     if (!run_input_finish(&inputs[0], error) || !run_input_finish(&inputs[1], error))
         return false;
     /* A gate whose warm-up outlasts the runs would pass for ever. */

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "base/args.h"
 #include "base/console.h"
 #include "base/ids.h"
 #include "base/units.h"
@@ -44,18 +45,9 @@ void event_queue_free(struct event_queue *queue)
 
 static void append_arg(GString *text, const simtrack_arg *arg)
 {
-    char real[G_ASCII_DTOSTR_BUF_SIZE];
-    g_string_append_printf(text, " %s=", arg->name);
-    if (arg->type == SIMTRACK_ARG_STRING)
-        g_string_append_printf(text, "\"%s\"", arg->as.string);
-    else if (arg->type == SIMTRACK_ARG_DOUBLE)
-        g_string_append(text, g_ascii_dtostr(real, sizeof real, arg->as.real));
-    else if (arg->type == SIMTRACK_ARG_INT)
-        g_string_append_printf(text, "%" PRId64, arg->as.integer);
-    else if (arg->type == SIMTRACK_ARG_HEX)
-        g_string_append_printf(text, "0x%" PRIx64, arg->as.natural);
-    else
-        g_string_append_printf(text, "%" PRIu64, arg->as.natural);
+    char room[ARG_TEXT_ROOM];
+    g_string_append_printf(text, arg->type == SIMTRACK_ARG_STRING ? " %s=\"%s\"" : " %s=%s", arg->name,
+                           arg_text(arg, room));
 }
 
 static void push(struct event_queue *queue, struct queued event, const char *text,
@@ -157,12 +149,21 @@ static void on_leave(EVENT_AT, const simtrack_stay_info *stay, uint64_t occupanc
          stay->object->kind->text, NULL);
 }
 
-static void on_value(EVENT_AT, double value, G_GNUC_UNUSED uint64_t since)
+static void push_real(struct event_queue *queue, struct queued event, double value)
 {
-    struct queued event = EVENT("value %r");
     value = isnan(value) ? (double)NAN : value; /* text keeps no NaN's sign */
     memcpy(event.numbers, &value, sizeof value);
     push(queue, event, "", NULL);
+}
+
+static void on_value(EVENT_AT, double value, G_GNUC_UNUSED uint64_t since)
+{
+    push_real(queue, EVENT("value %r"), value);
+}
+
+static void on_sample(EVENT_AT, double value)
+{
+    push_real(queue, EVENT("sample %r"), value);
 }
 
 /* For one that a cut restates, a text knows no earlier begin than the cut. */
@@ -194,16 +195,35 @@ static void on_group(EVENT_AT, uint64_t group, const char *name)
     push(queue, EVENT("makes group %n \"%t\"", .numbers = {group}), name, NULL);
 }
 
-static void on_block(EVENT_AT, const simtrack_node *on, const simtrack_label *reason, bool shown)
+static void on_wait_begin(EVENT_AT, const simtrack_wait_info *wait)
 {
-    if (shown)
-        push(queue, EVENT(on ? "blocks on %p: %t" : "blocks: %t", .other = on), reason->text, NULL);
+    static const char *const words[2][2] = {{"blocks: %t", "blocks on %p%a: %t"},
+                                            {"starves: %t", "starves on %p%a: %t"}};
+    if (!wait->shown)
+        return;
+    g_autoptr(GString) others = g_string_new(NULL);
+    for (uint32_t i = 1; i < wait->on_count; i++)
+        g_string_append_printf(others, "%s%s", i > 1 ? ", " : "", path_of(wait->on[i]));
+    simtrack_arg arg = simtrack_arg_string("or", others->str);
+    push(queue, EVENT(words[wait->kind][wait->on[0] || wait->on_count > 1], .other = wait->on[0]),
+         wait->reason->text, &(simtrack_annotations){.args = &arg, .arg_count = wait->on_count > 1});
 }
 
-static void on_unblock(EVENT_AT, bool shown)
+static void on_wait_end(EVENT_AT, const simtrack_wait_info *wait)
 {
-    if (shown)
-        push(queue, EVENT("unblocks"), "", NULL);
+    if (wait->shown)
+        push(queue, EVENT(wait->slot ? "ends a wait: %t" : "unblocks"), wait->slot ? wait->reason->text : "",
+             NULL);
+}
+
+static void on_late(EVENT_AT, simtrack_late_kind kind, const simtrack_stay_info *stay, uint64_t until,
+                    G_GNUC_UNUSED uint64_t occupancy)
+{
+    static const char *const words[] = {"%t %n entered at %n", "%t %n exited at %n",
+                                        "%t %n stayed from %n to %n"};
+    uint64_t id = stay->object ? object_shown_id(stay->object) : 1;
+    push(queue, EVENT(words[kind], .numbers = {id, kind == SIMTRACK_LATE_EXIT ? until : stay->since, until}),
+         stay->object ? stay->object->kind->text : "count", NULL);
 }
 
 static void on_object(OBJECT_AT, G_GNUC_UNUSED const simtrack_origin *origin)
@@ -247,11 +267,13 @@ const simtrack_backend queue_backend = {
     .instant = on_instant,
     .span = on_span,
     .group = on_group,
-    .block = on_block,
-    .unblock = on_unblock,
     .object = on_object,
     .object_arg = on_object_arg,
     .object_end = on_object_end,
+    .wait_begin = on_wait_begin,
+    .wait_end = on_wait_end,
+    .late = on_late,
+    .sample = on_sample,
 };
 
 /* NULL at the end. It is valid until the next is taken. */

@@ -98,6 +98,8 @@ static void compare_values(struct summary_walk *walk, struct row_name place, con
                            const struct field *field)
 {
     walk->selected++;
+    if ((field->flags & FIELD_IF_IN_BOTH) && (field_is_null(a, field) || field_is_null(b, field)))
+        return;
     if (field->type != FIELD_TEXT) {
         compare_numbers(walk, place, field_number(a, field), field_number(b, field));
         return;
@@ -138,11 +140,11 @@ static bool takes_any(struct summary_walk *walk, struct row_name place, const vo
 static void compare_rows(struct summary_walk *walk, struct row_name outer, const struct field *list,
                          const void *a, const void *b)
 {
-    static const struct blame_row blameless = {"", 0};
+    static const struct time_row blameless = {"", 0};
     const void *either = a ? a : b;
     g_assert(either);
     struct row_name place = place_of(walk, outer, list, either);
-    if (!strcmp(list->key, "blame"))
+    if (!strcmp(list->key, "blame") || (!outer.path && !strcmp(list->key, "starved")))
         compare_structs(walk, place, a ? a : &blameless, b ? b : &blameless, list->inner);
     else if (a && b)
         compare_structs(walk, place, a, b, list->inner);

@@ -1,4 +1,4 @@
-/* A keeper looks after what one kind of event leaves on a node: residents, a block, open activities. The
+/* A keeper looks after what one kind of event leaves on a node: residents, waits, open activities. The
  * tracker and the entity manager reach the kinds of event only through these, and so name none of them. */
 #ifndef CORE_ENTITIES_KEEPERS_H
 #define CORE_ENTITIES_KEEPERS_H

@@ -51,7 +51,7 @@ void node_update_gate(struct node *node)
     node->gate.level = SIMTRACK_LEVEL_OFF;
     for (unsigned i = 0; i < partition->run->backend_count; i++)
         node->gate.level = MAX(node->gate.level, node->levels[i]);
-    node->gate.tracing = partition->tracing != 0;
+    node->gate.tracing = partition->tracing ? TRACING_STAYS : 0;
     node->keeps_state =
         !node->is_destroyed &&
         (node->passes_a_filter || (entity && entity->bandwidth && entity->bandwidth->passes_a_filter));

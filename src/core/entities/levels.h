@@ -41,7 +41,7 @@ static inline bool node_accepts(struct node *node, simtrack_node_kind kind)
     return node_accepts_slowly(node, kind);
 }
 
-/* The same for objects, blocks and groups, which an entity takes even when it is filtered out. */
+/* The same for objects, waits and groups, which an entity takes even when it is filtered out. */
 static inline bool entity_follows(struct node *entity)
 {
     return entity && entity->gate.tracing && node_usable(entity, SIMTRACK_NODE_ENTITY);

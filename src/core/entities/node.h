@@ -37,6 +37,9 @@ struct node {
     uint8_t ceiling;      /* a replay's cap on its level; state is kept all the same */
 };
 
+/* What a gate's `tracing` lets through a filter: objects and waits, or objects' stays too. */
+enum { TRACING_OBJECTS = 1, TRACING_STAYS };
+
 #define FAST_KIND(kind) ((kind) + 1)
 
 /* Nodes lie in blocks of this size and alignment, each of which starts with a node_block. */
@@ -54,6 +57,12 @@ static inline struct node *node_of(const simtrack_node *info)
 static inline struct node *node_parent(const struct node *node)
 {
     return node_of(node->info.parent);
+}
+
+/* Each node counts its slots' generations from elsewhere, so a handle given to the wrong node is caught. */
+static inline uint64_t node_first_handle(const struct node *node, uint32_t slot)
+{
+    return (uint64_t)(node->info.id * 0x9e3779b1U) << 32 | slot;
 }
 
 /* For sorting an array of pointers to nodes. */

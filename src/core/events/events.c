@@ -1,16 +1,16 @@
 #include "core/events/events.h"
 
 #include "core/events/bandwidth.h"
-#include "core/events/blocks.h"
 #include "core/events/lanes.h"
 #include "core/events/monitors.h"
 #include "core/events/objects.h"
 #include "core/events/occupancy.h"
 #include "core/events/stays.h"
+#include "core/events/waits.h"
 
 /* A node's keepers speak in this order, at a cut and at its destruction alike. */
 static const struct keeper *const *const keepers[] = {
-    [SIMTRACK_NODE_ENTITY] = (const struct keeper *const[]){&stays_keeper, &occupancy_keeper, &blocks_keeper,
+    [SIMTRACK_NODE_ENTITY] = (const struct keeper *const[]){&stays_keeper, &occupancy_keeper, &waits_keeper,
                                                             &bandwidth_entity_keeper, NULL},
     [SIMTRACK_NODE_LANE] = (const struct keeper *const[]){&lanes_keeper, NULL},
     [SIMTRACK_NODE_MONITOR] =

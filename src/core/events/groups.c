@@ -16,7 +16,7 @@ simtrack_group(simtrack_group_new)(simtrack_entity *entity, const char *name)
     if (!entity_follows(node) ||
         !text_is_valid(node->partition, node, "a group's name", name, SIMTRACK_MAX_NAME))
         return 0;
-    uint64_t group = (uint64_t)node->partition->index << PARTITION_ID_SHIFT | ++node->partition->group_count;
+    uint64_t group = (uint64_t)node->partition->index << ID_RANGE_SHIFT | ++node->partition->group_count;
     group_announce(node, group, name);
     return group;
 }

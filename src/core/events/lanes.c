@@ -15,27 +15,21 @@ static guint slot_count(const struct node *lane)
     return 1 + (lane->lane.slots ? lane->lane.slots->len : 0);
 }
 
-static struct lane_slot *slot_at(struct node *lane, guint number)
+struct lane_slot *lane_slot_at(struct node *lane, guint number)
 {
     return number ? lane->lane.slots->pdata[number - 1] : &lane->lane.first;
 }
 
-/* Each lane counts from elsewhere, so an activity given to the wrong lane is caught. */
-static simtrack_activity first_handle(const struct node *lane, uint32_t number)
-{
-    return (uint64_t)(lane->info.id * 0x9e3779b1U) << 32 | number;
-}
-
 static void init(struct node *lane)
 {
-    lane->lane.first.handle = first_handle(lane, 0);
+    lane->lane.first.handle = node_first_handle(lane, 0);
 }
 
 struct lane_slot *lane_add_slot(struct node *lane)
 {
     struct lane_slot *slot = g_new0(struct lane_slot, 1);
     slot->slice.slot = slot_count(lane);
-    slot->handle = first_handle(lane, slot->slice.slot);
+    slot->handle = node_first_handle(lane, slot->slice.slot);
     if (!lane->lane.slots)
         lane->lane.slots = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(lane->lane.slots, slot);
@@ -103,15 +97,15 @@ static void vacate(struct node *lane, struct lane_slot *slot, uint64_t sinks,
 static struct lane_slot *find_open(struct node *lane, simtrack_activity activity)
 {
     guint number = (guint)(activity & (SLOT_OWNS_MEMORY - 1));
-    struct lane_slot *slot = number < slot_count(lane) ? slot_at(lane, number) : NULL;
+    struct lane_slot *slot = number < slot_count(lane) ? lane_slot_at(lane, number) : NULL;
     return slot && slot_is_open(slot) && slot->handle == activity ? slot : NULL;
 }
 
 static void vacate_all(struct node *lane, uint64_t sinks)
 {
     for (guint i = 0; i < slot_count(lane); i++)
-        if (slot_is_open(slot_at(lane, i)))
-            vacate(lane, slot_at(lane, i), sinks, NULL);
+        if (slot_is_open(lane_slot_at(lane, i)))
+            vacate(lane, lane_slot_at(lane, i), sinks, NULL);
 }
 
 static void forget_all(struct node *lane)
@@ -134,7 +128,7 @@ static void end_state(struct node *lane)
 static void restate(struct node *lane, struct sink *sink, enum restatement restatement)
 {
     for (guint i = 0; i < slot_count(lane); i++) {
-        struct lane_slot *slot = slot_at(lane, i);
+        struct lane_slot *slot = lane_slot_at(lane, i);
         if (slot_is_open(slot) && restatement == RESTATE_STARTS)
             SINK_EVENT(sink, begin, lane, &slot->slice, SINK_WORD(sink, slot));
         else if (slot_is_open(slot))
@@ -145,20 +139,20 @@ static void restate(struct node *lane, struct sink *sink, enum restatement resta
 static void count_open(struct node *lane, uint64_t *count)
 {
     for (guint i = 0; i < slot_count(lane); i++)
-        *count += slot_is_open(slot_at(lane, i));
+        *count += slot_is_open(lane_slot_at(lane, i));
 }
 
 static void free_slots(struct node *lane)
 {
     for (guint i = 0; i < slot_count(lane); i++) {
-        struct lane_slot *slot = slot_at(lane, i);
+        struct lane_slot *slot = lane_slot_at(lane, i);
         if (slot_is_open(slot))
             label_drop(slot->slice.name);
         g_free((gpointer)slot->slice.annotations);
         g_free(slot->other_words);
     }
     g_clear_pointer(&lane->lane.slots, g_ptr_array_unref);
-    g_clear_pointer(&lane->lane.span_slots, g_ptr_array_unref);
+    g_clear_pointer(&lane->lane.span_slots, g_array_unref);
 }
 
 const struct keeper lanes_keeper = {.init = init,

@@ -14,5 +14,6 @@ const simtrack_annotations *lane_annotate(struct node *lane, const simtrack_deta
 simtrack_activity lane_begin(struct node *lane, const simtrack_label *name,
                              const simtrack_annotations *annotations, uint64_t since);
 struct lane_slot *lane_add_slot(struct node *lane);
+struct lane_slot *lane_slot_at(struct node *lane, guint number);
 
 #endif

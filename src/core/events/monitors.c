@@ -26,19 +26,40 @@ void monitor_set(struct node *monitor, double value, uint64_t since)
         monitor_tell(monitor, sink, value, since);
 }
 
+static void tell_of_add(struct node *monitor, struct sink *sink, double amount)
+{
+    if (sink->ops->add)
+        SINK_EVENT(sink, add, monitor, monitor->monitor.value, amount);
+    else
+        SINK_EVENT(sink, value, monitor, monitor->monitor.value, monitor->partition->now);
+}
+
+void monitor_add(struct node *monitor, double value, double amount)
+{
+    monitor->monitor.value = value;
+    monitor->monitor.is_counter = monitor->has_level = true;
+    struct sink *sink;
+    FOR_EACH_SINK (sink, monitor->partition, node_sinks(monitor))
+        tell_of_add(monitor, sink, amount);
+}
+
 static void restate(struct node *monitor, struct sink *sink, enum restatement restatement)
 {
     const struct monitor_state *state = &monitor->monitor;
     uint64_t now = monitor->partition->now;
     /* An open window's value is still to come. Any other must not stand later than that one would. */
-    if (restatement == RESTATE_STARTS && monitor->has_level && !state->window_is_open)
+    if (restatement != RESTATE_STARTS || !monitor->has_level || state->window_is_open)
+        return;
+    if (state->is_counter)
+        tell_of_add(monitor, sink, 0);
+    else
         monitor_tell(monitor, sink, state->value, state->window ? now - now % state->window : now);
 }
 
 static void drop_value(struct node *monitor)
 {
     monitor->monitor.value = 0;
-    monitor->has_level = false;
+    monitor->has_level = monitor->monitor.is_counter = false;
 }
 
 const struct keeper monitors_keeper = {.forget = drop_value, .restate = restate, .destroy = drop_value};
@@ -64,6 +85,21 @@ void(simtrack_value)(simtrack_monitor *monitor, double value)
 
 void(simtrack_add)(simtrack_monitor *monitor, double amount)
 {
-    if (monitor)
-        (simtrack_value)(monitor, ((struct node *)monitor)->monitor.value + amount);
+    struct node *node = (struct node *)monitor;
+    if (node_accepts(node, SIMTRACK_NODE_MONITOR))
+        monitor_add(node, node->monitor.value + amount, amount);
+}
+
+void(simtrack_sample)(simtrack_monitor *monitor, double value)
+{
+    struct node *node = (struct node *)monitor;
+    if (!node_accepts(node, SIMTRACK_NODE_MONITOR))
+        return;
+    struct sink *sink;
+    FOR_EACH_SINK (sink, node->partition, node_sinks(node)) {
+        if (sink->ops->sample)
+            SINK_EVENT(sink, sample, node, value);
+        else
+            SINK_EVENT(sink, value, node, value, node->partition->now);
+    }
 }

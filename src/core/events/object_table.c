@@ -41,6 +41,7 @@ void object_table_free(struct object_table *table)
             if (object->generation % 2)
                 clear(object);
             free_stays(object);
+            g_clear_pointer(&object->stay_links, g_hash_table_unref);
             g_free(object->other_words);
             g_free(object->origins);
         }

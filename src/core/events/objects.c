@@ -149,7 +149,7 @@ ALWAYS_INLINE struct object *object_start(simtrack_tracker *partition)
 
 static inline uint64_t next_id(simtrack_tracker *partition)
 {
-    return (uint64_t)partition->index << PARTITION_ID_SHIFT | ++partition->object_count;
+    return (uint64_t)partition->index << ID_RANGE_SHIFT | ++partition->object_count;
 }
 
 simtrack_object object_create(struct node *creator, simtrack_tracker *partition,
@@ -220,8 +220,7 @@ simtrack_object(simtrack_object_new_at)(simtrack_entity *creator, const char *ki
                                         uint64_t tick)
 {
     struct node *node = (struct node *)creator;
-    if (!entity_follows(node) ||
-        !tick_is_valid(node->partition, node, "an object made", tick, node->partition->now))
+    if (!entity_follows(node) || !tick_is_valid(node->partition, node, "an object made", tick, 0))
         return SIMTRACK_NO_OBJECT;
     return create_for_model(node, kind, &(simtrack_object_info){.bytes = bytes, .created = tick});
 }

@@ -38,21 +38,29 @@ void entity_state_occupancy(struct node *entity, uint64_t occupancy)
     emit_occupancy(entity, 0);
 }
 
-void entity_move(struct node *entity, uint64_t amount, bool entering)
+bool entity_change(struct node *entity, uint64_t amount, bool entering)
 {
     struct entity_state *state = &entity->entity;
-    if (state->in_bytes && entering && state->bandwidth)
-        bandwidth_add(state->bandwidth, amount);
     if (!amount || state->is_unknown || (entering && !entity_has_room(entity, amount)))
-        return;
+        return false;
     if (!entering && amount > state->occupancy - state->held) {
         mistake(entity->partition, entity,
                 "an exit without an enter: %" PRIu64 " out, but %" PRIu64 " inside%s", amount,
                 state->occupancy - state->held, state->held ? " besides its objects" : "");
-        return;
+        return false;
     }
     state->occupancy = entering ? state->occupancy + amount : state->occupancy - amount;
-    emit_occupancy(entity, entering ? (int64_t)amount : -(int64_t)amount);
+    entity->has_level = true;
+    return true;
+}
+
+void entity_move(struct node *entity, uint64_t amount, bool entering)
+{
+    const struct entity_state *state = &entity->entity;
+    if (state->in_bytes && entering && state->bandwidth)
+        bandwidth_add(state->bandwidth, amount);
+    if (entity_change(entity, amount, entering))
+        emit_occupancy(entity, entering ? (int64_t)amount : -(int64_t)amount);
 }
 
 static void forget(struct node *entity)

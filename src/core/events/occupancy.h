@@ -10,6 +10,8 @@ extern const struct keeper occupancy_keeper;
 
 /* An amount that belongs to no object enters or exits. */
 void entity_move(struct node *entity, uint64_t amount, bool entering);
+/* The same, but tells no sink. Returns whether the occupancy changed. */
+bool entity_change(struct node *entity, uint64_t amount, bool entering);
 /* Reports an enter that would overflow as a mistake. */
 bool entity_has_room(struct node *entity, uint64_t amount);
 /* Says what the occupancy is, or that it is unknown, without a move. */

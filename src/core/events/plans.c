@@ -2,6 +2,8 @@
 
 #include "core/entities/declarations.h"
 #include "core/entities/levels.h"
+#include "core/events/late_stays.h"
+#include "core/events/moves.h"
 #include "core/events/stays.h"
 #include "core/tracker/cuts.h"
 #include "core/tracker/mistakes.h"
@@ -118,40 +120,55 @@ static bool accepts_plan(struct node *entity, simtrack_object handle, uint64_t t
     return false;
 }
 
-/* False after a mistake. */
-static bool schedule(struct node *entity, simtrack_object handle, uint64_t tick, bool entering)
+static void pass_at(struct node *entity, struct object *object, uint64_t tick, bool entering)
 {
-    if (!accepts_plan(entity, handle, tick))
-        return false;
-    simtrack_tracker *partition = entity->partition;
-    if (!tick_is_valid(partition, entity, entering ? "an enter" : "an exit", tick, partition->now))
-        return false;
-    struct object *object = handle ? object_acquire(entity, handle, "a stay of") : NULL;
-    if (handle && !object)
-        return false;
-    if (tick == partition->now)
+    if (tick > entity->partition->now)
+        plan_add(entity, object, entering ? SIMTRACK_PLAN_ENTER : SIMTRACK_PLAN_EXIT, tick);
+    else if (tick == entity->partition->now)
         entity_pass(entity, object, entering);
     else
-        plan_add(entity, object, entering ? SIMTRACK_PLAN_ENTER : SIMTRACK_PLAN_EXIT, tick);
+        (entering ? late_enter : late_exit)(entity, object, tick);
+}
+
+enum sides { ENTERS = 1, EXITS = 2 };
+
+/* With one side, both ticks are its own. */
+static void pass(struct node *entity, simtrack_object handle, unsigned sides, uint64_t begin, uint64_t end)
+{
+    if (!accepts_plan(entity, handle, end)) {
+        if (sides != (ENTERS | EXITS))
+            moves_note_unseen(entity, handle, sides == ENTERS);
+        return;
+    }
+    simtrack_tracker *partition = entity->partition;
+    if (!tick_is_valid(partition, entity, sides == ENTERS ? "an enter" : "an exit", end, begin))
+        return;
+    struct object *object = handle ? object_acquire(entity, handle, "a stay of") : NULL;
+    if (handle && !object)
+        return;
+    if (sides == (ENTERS | EXITS) && begin < partition->now && end <= partition->now) {
+        late_stay(entity, object, begin, end);
+    } else {
+        if (sides & ENTERS)
+            pass_at(entity, object, begin, true);
+        if (sides & EXITS)
+            pass_at(entity, object, end, false);
+    }
     if (object)
         object_release(partition, object);
-    return true;
 }
 
 void(simtrack_enter_at)(simtrack_entity *entity, simtrack_object object, uint64_t tick)
 {
-    schedule((struct node *)entity, object, tick, true);
+    pass((struct node *)entity, object, ENTERS, tick, tick);
 }
 
 void(simtrack_exit_at)(simtrack_entity *entity, simtrack_object object, uint64_t tick)
 {
-    schedule((struct node *)entity, object, tick, false);
+    pass((struct node *)entity, object, EXITS, tick, tick);
 }
 
 void(simtrack_stay)(simtrack_entity *entity, simtrack_object object, uint64_t begin, uint64_t end)
 {
-    struct node *node = (struct node *)entity;
-    if (accepts_plan(node, object, end) && tick_is_valid(node->partition, node, "an exit", end, begin) &&
-        schedule(node, object, begin, true))
-        schedule(node, object, end, false);
+    pass((struct node *)entity, object, ENTERS | EXITS, begin, end);
 }

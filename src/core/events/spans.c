@@ -7,6 +7,7 @@
 #include "core/entities/levels.h"
 #include "core/events/args.h"
 #include "core/events/lanes.h"
+#include "core/events/timetable.h"
 #include "core/tracker/mistakes.h"
 #include "core/tracker/timers.h"
 
@@ -19,31 +20,13 @@ struct span {
     uint64_t sent_to; /* a bit per sink that has all of it */
 };
 
-/* How many of the slots are free at `tick`. */
-static guint count_free(const GPtrArray *slots, uint64_t tick)
-{
-    guint low = 0, high = slots->len;
-    while (low < high) {
-        guint middle = low + (high - low) / 2;
-        if (((const struct lane_slot *)slots->pdata[middle])->busy_until <= tick)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-/* The slot that became free last, which leaves the others for longer spans yet to be reported. */
 static struct lane_slot *reserve_slot(struct node *lane, uint64_t begin, uint64_t end)
 {
-    if (!lane->lane.span_slots)
-        lane->lane.span_slots = g_ptr_array_new();
-    GPtrArray *slots = lane->lane.span_slots;
-    guint free_count = count_free(slots, begin);
-    struct lane_slot *slot =
-        free_count ? g_ptr_array_remove_index(slots, free_count - 1) : lane_add_slot(lane);
-    slot->busy_until = end;
-    g_ptr_array_insert(slots, (gint)count_free(slots, end), slot);
+    uint32_t number;
+    struct lane_slot *slot = timetable_take(lane->lane.span_slots, begin, &number)
+                                 ? lane_slot_at(lane, number)
+                                 : lane_add_slot(lane);
+    timetable_put(&lane->lane.span_slots, slot->slice.slot, end);
     return slot;
 }
 

@@ -31,10 +31,5 @@ void stay_list_remove_indexed(struct object *object, const struct stay *stay)
     *link = stay->next;
     index_link(object, link);
     if (!object->stays)
-        stay_list_drop_index(object);
-}
-
-void stay_list_drop_index(struct object *object)
-{
-    g_clear_pointer(&object->stay_links, g_hash_table_unref);
+        g_clear_pointer(&object->stay_links, g_hash_table_unref);
 }

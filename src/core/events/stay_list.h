@@ -11,7 +11,6 @@
 struct stay *stay_list_look_up(struct object *object, const struct node *entity);
 void stay_list_index_first(struct object *object);
 void stay_list_remove_indexed(struct object *object, const struct stay *stay);
-void stay_list_drop_index(struct object *object);
 
 /* Sets `*found` to the stay or to NULL, unless the list is too long to tell. */
 ALWAYS_INLINE bool stay_list_walk(const struct object *object, const struct node *entity, struct stay **found)

@@ -6,110 +6,57 @@
 #include "core/entities/levels.h"
 #include "core/events/bandwidth.h"
 #include "core/events/fast.h"
+#include "core/events/moves.h"
 #include "core/events/occupancy.h"
-#include "core/events/stay_list.h"
+#include "core/events/stay_slots.h"
 #include "core/tracker/mistakes.h"
-
-#define FIRST_SLOT_ROOM 4U
-
-static inline uint64_t share_of(const struct node *entity, const struct object *object)
-{
-    return entity->entity.in_bytes ? object->info.bytes : 1;
-}
-
-static inline struct stay_slot *slot_of(const struct stay *stay)
-{
-    return &stay->entity->entity.slots[stay->slot];
-}
-
-static inline uint64_t amount_of(const struct object *object, const struct stay *stay)
-{
-    return slot_of(stay)->in_bytes ? object->info.bytes : 1;
-}
-
-NEVER_INLINE void add_slot(struct entity_state *state)
-{
-    uint32_t count = state->slot_count++;
-    if (!count || (count >= FIRST_SLOT_ROOM && !(count & (count - 1))))
-        state->slots = g_renew(struct stay_slot, state->slots, MAX(2 * count, FIRST_SLOT_ROOM));
-    state->slots[count] = (struct stay_slot){.next_free = count + 1};
-}
-
-ALWAYS_INLINE struct stay *occupy(struct node *entity, struct object *object, uint64_t now, bool is_quick)
-{
-    struct entity_state *state = &entity->entity;
-    uint32_t number = state->free_slot;
-    if (UNLIKELY(number == state->slot_count))
-        add_slot(state);
-    state->free_slot = state->slots[number].next_free;
-    state->slots[number].object = object;
-    state->slots[number].in_bytes = state->in_bytes;
-    struct stay *stay = LIKELY(!object->own_stay.entity) ? &object->own_stay : g_new(struct stay, 1);
-    *stay = (struct stay){
-        .entity = entity, .since = now, .arg_changes = object->info.arg_changes, .slot = number};
-    stay_list_add(object, stay, is_quick);
-    uint64_t amount = share_of(entity, object);
-    state->occupancy += amount;
-    state->held += amount;
-    entity->has_level = true;
-    return stay;
-}
-
-/* An exit is told between these two. */
-ALWAYS_INLINE void take_out(const struct object *object, const struct stay *stay)
-{
-    struct entity_state *state = &stay->entity->entity;
-    uint64_t amount = amount_of(object, stay);
-    state->occupancy -= amount;
-    state->held -= amount;
-}
-
-ALWAYS_INLINE void free_stay(struct object *object, struct stay *stay, bool is_quick)
-{
-    struct entity_state *state = &stay->entity->entity;
-    struct stay_slot *slot = slot_of(stay);
-    slot->object = NULL;
-    slot->next_free = state->free_slot;
-    state->free_slot = stay->slot;
-    stay_list_remove(object, stay, is_quick);
-    stay->entity = NULL;
-    if (UNLIKELY(stay != &object->own_stay))
-        g_free(stay);
-}
-
-ALWAYS_INLINE simtrack_stay_info describe(const struct object *object, const struct stay *stay,
-                                          simtrack_data *object_data, simtrack_data *slot_data)
-{
-    return (simtrack_stay_info){&object->info,           object_data, slot_data,        stay->since,
-                                amount_of(object, stay), stay->slot,  stay->arg_changes};
-}
 
 ALWAYS_INLINE void tell_of_stay(struct sink *sink, struct object *object, const struct stay *stay,
                                 bool entering, uint64_t occupancy)
 {
     sink_introduce(sink, object);
-    simtrack_stay_info info = describe(object, stay, SINK_WORD(sink, object), SINK_WORD(sink, slot_of(stay)));
+    simtrack_stay_info info =
+        stay_describe(object, stay, SINK_WORD(sink, object), SINK_WORD(sink, slot_of(stay)));
     if (entering)
         SINK_EVENT(sink, enter, stay->entity, &info, occupancy);
     else
         SINK_EVENT(sink, exit, stay->entity, &info, occupancy);
 }
 
-/* NULL after a mistake. */
-ALWAYS_INLINE const struct stay *admit(struct node *entity, struct object *object, uint64_t since)
+/* NULL if the object is not inside. An unseen stay there has had its day, and goes. */
+ALWAYS_INLINE struct stay *find_seen(struct object *object, const struct node *entity)
 {
-    if (UNLIKELY(stay_list_find(object, entity))) {
-        mistake(entity->partition, entity, "%s %" PRIu64 " enters, but is inside already",
-                object->info.kind->text, object_shown_id(&object->info));
-        return NULL;
-    }
-    if (!entity_has_room(entity, share_of(entity, object)))
-        return NULL;
-    const struct stay *stay = occupy(entity, object, since, false);
+    struct stay *stay = stay_list_find(object, entity);
+    if (LIKELY(!stay || stay->slot != UNSEEN_SLOT))
+        return stay;
+    stay_free(object, stay, false);
+    return NULL;
+}
+
+ALWAYS_INLINE bool may_enter(struct node *entity, struct object *object)
+{
+    if (LIKELY(!find_seen(object, entity)))
+        return entity_has_room(entity, share_of(entity, object));
+    mistake(entity->partition, entity, "%s %" PRIu64 " enters, but is inside already",
+            object->info.kind->text, object_shown_id(&object->info));
+    return false;
+}
+
+bool stay_may_begin(struct node *entity, struct object *object)
+{
+    return may_enter(entity, object);
+}
+
+/* False after a mistake. */
+ALWAYS_INLINE bool admit(struct node *entity, struct object *object, uint64_t since)
+{
+    if (!may_enter(entity, object))
+        return false;
+    const struct stay *stay = stay_occupy(entity, object, since, stay_slot_take(&entity->entity), false);
     struct sink *sink;
     FOR_EACH_SINK (sink, entity->partition, node_sinks(entity))
         tell_of_stay(sink, object, stay, true, entity_shown_occupancy(entity));
-    return stay;
+    return true;
 }
 
 static void entity_enter(struct node *entity, struct object *object)
@@ -125,11 +72,11 @@ void stay_restore(struct node *entity, struct object *object, uint64_t since)
 
 static void vacate(struct object *object, struct stay *stay, uint64_t sinks)
 {
-    take_out(object, stay);
+    stay_take_out(object, stay);
     struct sink *sink;
     FOR_EACH_SINK (sink, stay->entity->partition, sinks)
         tell_of_stay(sink, object, stay, false, entity_shown_occupancy(stay->entity));
-    free_stay(object, stay, false);
+    stay_free(object, stay, false);
 }
 
 static void stay_end(struct object *object, struct stay *stay)
@@ -141,7 +88,9 @@ void stays_end(const simtrack_tracker *partition, struct object *object)
 {
     for (struct stay *stay = object->stays, *next; stay; stay = next) {
         next = stay->next;
-        if (stay->entity->partition == partition)
+        if (UNLIKELY(stay->slot == UNSEEN_SLOT))
+            stay_free(object, stay, false);
+        else if (stay->entity->partition == partition)
             stay_end(object, stay);
     }
 }
@@ -160,7 +109,7 @@ static void exit_unseen(struct node *entity, const struct object *object)
 
 static void entity_exit(struct node *entity, struct object *object)
 {
-    struct stay *stay = object ? stay_list_find(object, entity) : NULL;
+    struct stay *stay = object ? find_seen(object, entity) : NULL;
     if (LIKELY(stay))
         stay_end(object, stay);
     else if (entity->missed_events)
@@ -185,8 +134,10 @@ void entity_pass(struct node *entity, struct object *object, bool entering)
 /* A model's enter or exit, by the general way. */
 NEVER_INLINE void stay_call(struct node *entity, simtrack_object handle, bool entering)
 {
-    if (!node_accepts(entity, SIMTRACK_NODE_ENTITY))
+    if (!node_accepts(entity, SIMTRACK_NODE_ENTITY)) {
+        moves_note_unseen(entity, handle, entering);
         return;
+    }
     if (!handle) {
         entity_move(entity, 1, entering);
         return;
@@ -211,8 +162,8 @@ NEVER_INLINE void stay_enter_quickly(struct node *entity, simtrack_object handle
         stay_call(entity, handle, true);
         return;
     }
-    stay = occupy(entity, object, partition->now, true);
-    simtrack_stay_info info = describe(object, stay, &object->word, &slot_of(stay)->word);
+    stay = stay_occupy(entity, object, partition->now, stay_slot_take(&entity->entity), true);
+    simtrack_stay_info info = stay_describe(object, stay, &object->word, &slot_of(stay)->word);
     object_note_use(partition, object);
     FAST_EVENT(partition, enter, entity, &info, entity->entity.occupancy);
 }
@@ -222,13 +173,14 @@ NEVER_INLINE void stay_exit_quickly(struct node *entity, simtrack_object handle,
 {
     struct object *object = object_find_quickly(partition, handle);
     struct stay *stay;
-    if (UNLIKELY(!object || !stay_list_walk(object, entity, &stay) || !stay)) {
+    if (UNLIKELY(!object || !stay_list_walk(object, entity, &stay) || !stay || stay->slot == UNSEEN_SLOT)) {
         stay_call(entity, handle, false);
         return;
     }
-    simtrack_stay_info info = describe(object, stay, &object->word, &entity->entity.slots[stay->slot].word);
-    take_out(object, stay);
-    free_stay(object, stay, true);
+    simtrack_stay_info info =
+        stay_describe(object, stay, &object->word, &entity->entity.slots[stay->slot].word);
+    stay_take_out(object, stay);
+    stay_free(object, stay, true);
     object_note_use(partition, object);
     FAST_EVENT(partition, exit, entity, &info, entity->entity.occupancy);
 }
@@ -266,26 +218,32 @@ void(simtrack_exit)(simtrack_entity *entity, simtrack_object object)
     FASTEST_EVENT(partition, occupancy, node, node->entity.occupancy, -1);
 }
 
-static void vacate_all(struct node *entity, uint64_t sinks)
+static void vacate_all(struct node *entity, uint64_t sinks, bool goes_unseen)
 {
     for (uint32_t i = 0; i < entity->entity.slot_count; i++) {
         struct object *object = entity->entity.slots[i].object;
         if (!object)
             continue;
         object_lock(entity->partition, object);
-        vacate(object, stay_list_find(object, entity), sinks);
+        struct stay *stay = stay_list_find(object, entity);
+        if (goes_unseen && object->life == OBJECT_LIVE) {
+            stay_take_out(object, stay);
+            stay->slot = UNSEEN_SLOT;
+        } else {
+            vacate(object, stay, sinks);
+        }
         object_release(entity->partition, object);
     }
 }
 
 static void forget_all(struct node *entity)
 {
-    vacate_all(entity, 0);
+    vacate_all(entity, 0, entity->partition->has_moves);
 }
 
 static void end_all(struct node *entity)
 {
-    vacate_all(entity, node_sinks(entity));
+    vacate_all(entity, node_sinks(entity), false);
 }
 
 struct resident {
@@ -336,13 +294,10 @@ static void share_residents(struct node *entity)
 
 static void free_slots(struct node *entity)
 {
-    for (uint32_t i = 0; i < entity->entity.slot_count; i++) {
-        struct stay_slot *slot = &entity->entity.slots[i];
-        if (slot->object)
-            stay_list_drop_index(slot->object);
-        g_free(slot->other_words);
-    }
+    for (uint32_t i = 0; i < entity->entity.slot_count; i++)
+        g_free(entity->entity.slots[i].other_words);
     g_free(entity->entity.slots);
+    g_clear_pointer(&entity->entity.late_slots, g_array_unref);
 }
 
 const struct keeper stays_keeper = {.forget = forget_all,

@@ -11,6 +11,8 @@ extern const struct keeper stays_keeper;
 
 /* An enter or an exit, now. With no object it only counts. */
 void entity_pass(struct node *entity, struct object *object, bool entering);
+/* Reports the mistake if not. */
+bool stay_may_begin(struct node *entity, struct object *object);
 /* Puts back an object that entered at an earlier tick, so its bytes count toward no bandwidth. */
 void stay_restore(struct node *entity, struct object *object, uint64_t since);
 /* The object exits every entity of the partition that it is inside. */

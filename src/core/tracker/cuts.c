@@ -76,7 +76,8 @@ static bool should_record(const struct sink *sink)
 {
     const simtrack_tracker *partition = sink->partition;
     const struct backend_config *config = sink->backend->config;
-    return config->from <= partition->now && partition->now < config->until &&
+    bool is_following = sink->ops == config->following;
+    return config->from <= partition->now && (partition->now < config->until || is_following) &&
            !(partition->paused && (sink->bit & partition->run->model_sinks));
 }
 
@@ -90,18 +91,32 @@ static void stop_for_window(struct sink *sink, const GPtrArray *nodes)
     sink->backend->caveats |= SIMTRACK_CAVEAT_PARTIAL;
 }
 
+static void apply_window(struct sink *sink)
+{
+    simtrack_tracker *partition = sink->partition;
+    bool is_recording = partition->recording & sink->bit;
+    if (is_recording == should_record(sink))
+        return;
+    if (is_recording) {
+        stop_for_window(sink, partition->nodes);
+    } else {
+        if (sink->ops == sink->backend->ops)
+            sink->started_at = partition->now;
+        start(sink, (simtrack_cut){.reason = SIMTRACK_CUT_WINDOW});
+    }
+    sinks_refresh(partition);
+}
+
 void cuts_apply_windows(simtrack_tracker *partition)
 {
     struct sink *sink;
     FOR_EACH_SINK (sink, partition, all_sinks(partition->run)) {
-        bool is_recording = partition->recording & sink->bit;
-        if (is_recording == should_record(sink))
-            continue;
-        if (is_recording)
-            stop_for_window(sink, partition->nodes);
-        else
-            start(sink, (simtrack_cut){.reason = SIMTRACK_CUT_WINDOW});
-        sinks_refresh(partition);
+        const struct backend_config *config = sink->backend->config;
+        apply_window(sink);
+        if (config->following && partition->now >= config->until) {
+            sink->ops = config->following;
+            apply_window(sink);
+        }
     }
 }
 

@@ -91,6 +91,7 @@ simtrack_tracker *simtrack_partition_new(simtrack_entity *entity)
     partition->now = parent->now;
     partition->paused = parent->paused;
     partition->tracing = parent->tracing;
+    partition->has_moves = parent->has_moves;
 
     g_autoptr(GPtrArray) nodes = node_subtree(root);
     cut_subtree_out(root, nodes, partition->index);

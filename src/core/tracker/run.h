@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 
+#include "base/ids.h"
 #include "core/entities/labels.h"
 #include "options/config.h"
 
@@ -33,7 +34,7 @@ struct simtrack_tracker {
     uint64_t recording; /* a bit per sink */
     uint64_t cut_requests;
     uint64_t era;     /* counts cuts */
-    uint64_t tracing; /* a bit per sink that follows objects and blocks */
+    uint64_t tracing; /* a bit per sink that follows objects and waits */
     bool paused;
     bool clock_has_ended; /* sinks have been told so, at `clock_end` */
     uint64_t clock_end;
@@ -52,6 +53,8 @@ struct simtrack_tracker {
     struct object *free_objects;
     uint32_t free_object_count;
     uint64_t object_count, group_count; /* ever */
+    uint64_t unseen_enters;             /* of objects, into entities that are filtered out */
+    bool has_moves;
 
     GHashTable *metadata_places; /* by key, where its value is in `metadata` */
     GHashTable *nodes_by_suffix; /* NULL until a filter needs it */
@@ -86,8 +89,6 @@ struct run {
     _Atomic(struct run *) next_open;
 };
 
-/* Object and group ids carry their partition in the bits above this. */
-#define PARTITION_ID_SHIFT 48
 #define MAX_PARTITIONS 4096
 
 #endif

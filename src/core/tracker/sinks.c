@@ -35,7 +35,7 @@ void sinks_open(simtrack_tracker *partition, simtrack_tracker *parent)
         *sink = (struct sink){
             .info = {partition->index, parent ? parent->index : 0, &partition->root->info, partition->now,
                      request_cut},
-            .ops = backend->ops,
+            .ops = parent ? parent->sinks[i].ops : backend->ops,
             .stream = backend->self,
             .backend = backend,
             .partition = partition,
@@ -44,6 +44,7 @@ void sinks_open(simtrack_tracker *partition, simtrack_tracker *parent)
             .filters =
                 parent ? filter_set_copy(parent->sinks[i].filters) : filter_set_new(backend->config->filters),
             .declared = g_byte_array_new(),
+            .started_at = parent ? parent->sinks[i].started_at : 0,
             .stopped_at = parent ? parent->sinks[i].stopped_at : 0,
         };
         if (parent && !backend->ops->stream_open)
@@ -53,10 +54,10 @@ void sinks_open(simtrack_tracker *partition, simtrack_tracker *parent)
     }
     for (unsigned i = 0; i < run->backend_count; i++) {
         struct sink *sink = &partition->sinks[i];
-        if (!sink->ops->stream_open)
+        if (!sink->backend->ops->stream_open)
             continue;
         g_rec_mutex_lock(&sink->backend->lock);
-        sink->stream = sink->ops->stream_open(sink->backend->self, &sink->info);
+        sink->stream = sink->backend->ops->stream_open(sink->backend->self, &sink->info);
         g_rec_mutex_unlock(&sink->backend->lock);
     }
 }
@@ -74,7 +75,7 @@ void *simtrack_backend_stream(simtrack_tracker *tracker, const char *name)
 {
     struct sink *sink;
     FOR_EACH_SINK (sink, tracker, tracker && name ? tracker->run->model_sinks : 0)
-        if (!strcmp(sink->ops->name, name))
+        if (!strcmp(sink->backend->ops->name, name))
             return sink->stream;
     return NULL;
 }

@@ -14,9 +14,9 @@ struct sink {
     unsigned index;
     uint64_t bit;
     struct filter_set *filters;
-    GByteArray *declared; /* a bit per node id, since the last cut */
-    uint64_t started_era; /* the partition's era at that cut */
-    uint64_t stopped_at;
+    GByteArray *declared;            /* a bit per node id, since the last cut */
+    uint64_t started_era;            /* the partition's era at that cut */
+    uint64_t started_at, stopped_at; /* the ticks of its last cuts for a window or a pause */
 };
 
 #define FOR_EACH_SINK(sink, partition, mask) \

@@ -85,6 +85,24 @@ typedef struct simtrack_stay_info {
     uint32_t arg_changes; /* the object's, when it entered */
 } simtrack_stay_info;
 
+/** What was told after its tick had passed. */
+typedef enum simtrack_late_kind {
+    SIMTRACK_LATE_ENTER,
+    SIMTRACK_LATE_EXIT,
+    SIMTRACK_LATE_STAY /* both, so it leaves the occupancy as it is */
+} simtrack_late_kind;
+
+/** Waits in one slot never overlap, and are of one kind. Slot 0 is that of simtrack_block. */
+typedef struct simtrack_wait_info {
+    const simtrack_label *reason;
+    const simtrack_node *const *on; /* any one would end it. There is at least one, and any may be NULL */
+    simtrack_data *slot_data;
+    uint32_t on_count;
+    uint32_t slot;
+    simtrack_wait_kind kind;
+    bool shown; /* false if the entity is filtered out */
+} simtrack_wait_info;
+
 typedef enum simtrack_plan_kind {
     SIMTRACK_PLAN_ENTER,
     SIMTRACK_PLAN_EXIT,
@@ -119,7 +137,7 @@ typedef struct simtrack_slice {
 } simtrack_slice;
 
 /* Recording stops and starts at cuts. Between STOPPING and STOPPED the core ends all that is open; between
- * STARTING and STARTED it restates nodes, occupancy, values, residents, activities, blocks and plans. Those
+ * STARTING and STARTED it restates nodes, occupancy, values, residents, activities, waits and plans. Those
  * events describe state: they are nothing the model did at that tick. While stopped, a stream gets only spans
  * and values that lie in time it recorded. */
 typedef enum simtrack_cut_step {
@@ -282,8 +300,8 @@ typedef struct simtrack_backend {
                  const simtrack_slice *slice, simtrack_data *slot_data, uint64_t end);
     void (*group)(void *stream, const simtrack_node *node, simtrack_data *data, uint64_t tick, uint64_t group,
                   const char *name);
-    /** These come from every entity, so that wait chains stay whole; `shown` is false if it is filtered
-     * out. `on` may be NULL. An unblock always comes between two blocks. */
+    /** For a backend with no `wait_begin`: an entity's oldest stalled wait, with the first that it is on,
+     * which may be NULL. An unblock always comes between two blocks. */
     void (*block)(void *stream, const simtrack_node *node, simtrack_data *data, uint64_t tick,
                   const simtrack_node *on, const simtrack_label *reason, bool shown);
     void (*unblock)(void *stream, const simtrack_node *node, simtrack_data *data, uint64_t tick, bool shown);
@@ -309,6 +327,21 @@ typedef struct simtrack_backend {
      * ahead, so a figure over time should end here. It comes at most once, and may not come if nothing
      * follows. */
     void (*clock_end)(void *stream, uint64_t tick);
+
+    /** These come from every entity, so that no filter breaks a wait chain. */
+    void (*wait_begin)(void *stream, const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                       const simtrack_wait_info *wait);
+    void (*wait_end)(void *stream, const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                     const simtrack_wait_info *wait);
+    /** An enter at `stay->since`, an exit at `until`, or both. The stay has no object if it only counts, and
+     * may begin before recording did. Without this function, an enter or an exit comes by its own, now, and
+     * a whole stay does not come. */
+    void (*late)(void *stream, const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                 simtrack_late_kind kind, const simtrack_stay_info *stay, uint64_t until, uint64_t occupancy);
+    /** `amount` was added, which made `value`; a cut adds 0. Without these two, `value` is called. */
+    void (*add)(void *stream, const simtrack_node *node, simtrack_data *data, uint64_t tick, double value,
+                double amount);
+    void (*sample)(void *stream, const simtrack_node *node, simtrack_data *data, uint64_t tick, double value);
 } simtrack_backend;
 
 /** A library for --plugin defines this function. */

@@ -27,7 +27,8 @@ typedef struct simtrack_entity_stats {
     double throughput, byte_throughput; /* of exits, per tick */
     double mean_occupancy;              /* NaN if it was never known */
     uint64_t max_occupancy;
-    uint64_t empty_ticks, full_ticks, blocked_ticks;
+    uint64_t empty_ticks, full_ticks;
+    uint64_t blocked_ticks;       /* with any stalled wait open */
     simtrack_durations residence; /* of stays that had an object */
 } simtrack_entity_stats;
 
@@ -56,7 +57,7 @@ typedef struct simtrack_kind_stats {
 
 typedef struct simtrack_wait_stats {
     uint64_t blame;  /* blocked ticks charged to it */
-    bool deadlocked; /* it is in a wait cycle now */
+    bool deadlocked; /* it is in a deadlock now */
 } simtrack_wait_stats;
 
 #ifndef SIMTRACK_DISABLE

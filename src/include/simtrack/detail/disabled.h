@@ -95,6 +95,7 @@ static inline simtrack_object simtrack_object_import(simtrack_entity *entity, co
     uint64_t bytes, uint64_t token) { return 0; }
 static inline void simtrack_enter(simtrack_entity *entity, simtrack_object object) {}
 static inline void simtrack_exit(simtrack_entity *entity, simtrack_object object) {}
+static inline void simtrack_move(simtrack_entity *to, simtrack_object object) {}
 static inline void simtrack_enter_amount(simtrack_entity *entity, uint64_t amount) {}
 static inline void simtrack_exit_amount(simtrack_entity *entity, uint64_t amount) {}
 static inline void simtrack_set_occupancy(simtrack_entity *entity, uint64_t amount) {}
@@ -102,6 +103,9 @@ static inline void simtrack_enter_at(simtrack_entity *entity, simtrack_object ob
 static inline void simtrack_exit_at(simtrack_entity *entity, simtrack_object object, uint64_t tick) {}
 static inline void simtrack_stay(simtrack_entity *entity, simtrack_object object, uint64_t begin,
     uint64_t end) {}
+static inline simtrack_wait simtrack_wait_begin(simtrack_entity *entity, simtrack_wait_kind kind,
+    simtrack_entity *const *on, size_t on_count, const char *reason) { return 0; }
+static inline void simtrack_wait_end(simtrack_entity *entity, simtrack_wait wait) {}
 static inline void simtrack_block(simtrack_entity *entity, simtrack_entity *on, const char *reason) {}
 static inline void simtrack_unblock(simtrack_entity *entity) {}
 static inline simtrack_name simtrack_intern(simtrack_tracker *tracker, const char *text) { return 0; }
@@ -122,6 +126,7 @@ static inline void simtrack_instant_with(simtrack_lane *lane, const char *name,
 static inline void simtrack_state(simtrack_lane *lane, const char *name) {}
 static inline void simtrack_value(simtrack_monitor *monitor, double value) {}
 static inline void simtrack_add(simtrack_monitor *monitor, double amount) {}
+static inline void simtrack_sample(simtrack_monitor *monitor, double value) {}
 static inline void simtrack_log(simtrack_entity *entity, simtrack_level level, const char *text) {}
 SIMTRACK_PRINTF(3, 4) static inline void simtrack_logf(simtrack_entity *entity, simtrack_level level,
     const char *format, ...) {}

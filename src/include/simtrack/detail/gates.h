@@ -7,7 +7,7 @@
 struct simtrack_gate {
     uint8_t level;   /* the highest level that any backend takes from this node */
     uint8_t events;  /* whether the library needs this node's events */
-    uint8_t tracing; /* whether it needs objects and blocks, which no node's filter may break */
+    uint8_t tracing; /* whether it needs objects and waits, which no filter may break; 2 if stays too */
 };
 
 #ifdef __cplusplus
@@ -82,14 +82,20 @@ static inline simtrack_object simtrack_gated_object_import(simtrack_entity *enti
 
 static inline void simtrack_gated_enter(simtrack_entity *entity, simtrack_object object)
 {
-    if (SIMTRACK_GATE_(entity, events))
+    if (SIMTRACK_GATE_(entity, events) || (object && SIMTRACK_GATE_(entity, tracing) > 1))
         simtrack_enter(entity, object);
 }
 
 static inline void simtrack_gated_exit(simtrack_entity *entity, simtrack_object object)
 {
-    if (SIMTRACK_GATE_(entity, events))
+    if (SIMTRACK_GATE_(entity, events) || (object && SIMTRACK_GATE_(entity, tracing) > 1))
         simtrack_exit(entity, object);
+}
+
+static inline void simtrack_gated_move(simtrack_entity *to, simtrack_object object)
+{
+    if (SIMTRACK_GATE_(to, tracing))
+        simtrack_move(to, object);
 }
 
 static inline void simtrack_gated_enter_amount(simtrack_entity *entity, uint64_t amount)
@@ -127,6 +133,19 @@ static inline void simtrack_gated_stay(simtrack_entity *entity, simtrack_object 
 {
     if (SIMTRACK_GATE_(entity, events) || (object && SIMTRACK_GATE_(entity, tracing)))
         simtrack_stay(entity, object, begin, end);
+}
+
+static inline simtrack_wait simtrack_gated_wait_begin(simtrack_entity *entity, simtrack_wait_kind kind,
+                                                      simtrack_entity *const *on, size_t on_count,
+                                                      const char *reason)
+{
+    return SIMTRACK_GATE_(entity, tracing) ? simtrack_wait_begin(entity, kind, on, on_count, reason) : 0;
+}
+
+static inline void simtrack_gated_wait_end(simtrack_entity *entity, simtrack_wait wait)
+{
+    if (SIMTRACK_GATE_(entity, tracing))
+        simtrack_wait_end(entity, wait);
 }
 
 static inline void simtrack_gated_block(simtrack_entity *entity, simtrack_entity *on, const char *reason)
@@ -219,6 +238,12 @@ static inline void simtrack_gated_add(simtrack_monitor *monitor, double amount)
         simtrack_add(monitor, amount);
 }
 
+static inline void simtrack_gated_sample(simtrack_monitor *monitor, double value)
+{
+    if (SIMTRACK_GATE_(monitor, events))
+        simtrack_sample(monitor, value);
+}
+
 #define simtrack_entity_on(...) simtrack_gated_entity_on(__VA_ARGS__)
 #define simtrack_lane_on(...) simtrack_gated_lane_on(__VA_ARGS__)
 #define simtrack_monitor_on(...) simtrack_gated_monitor_on(__VA_ARGS__)
@@ -232,12 +257,15 @@ static inline void simtrack_gated_add(simtrack_monitor *monitor, double amount)
 #define simtrack_object_import(...) simtrack_gated_object_import(__VA_ARGS__)
 #define simtrack_enter(...) simtrack_gated_enter(__VA_ARGS__)
 #define simtrack_exit(...) simtrack_gated_exit(__VA_ARGS__)
+#define simtrack_move(...) simtrack_gated_move(__VA_ARGS__)
 #define simtrack_enter_amount(...) simtrack_gated_enter_amount(__VA_ARGS__)
 #define simtrack_exit_amount(...) simtrack_gated_exit_amount(__VA_ARGS__)
 #define simtrack_set_occupancy(...) simtrack_gated_set_occupancy(__VA_ARGS__)
 #define simtrack_enter_at(...) simtrack_gated_enter_at(__VA_ARGS__)
 #define simtrack_exit_at(...) simtrack_gated_exit_at(__VA_ARGS__)
 #define simtrack_stay(...) simtrack_gated_stay(__VA_ARGS__)
+#define simtrack_wait_begin(...) simtrack_gated_wait_begin(__VA_ARGS__)
+#define simtrack_wait_end(...) simtrack_gated_wait_end(__VA_ARGS__)
 #define simtrack_block(...) simtrack_gated_block(__VA_ARGS__)
 #define simtrack_unblock(...) simtrack_gated_unblock(__VA_ARGS__)
 #define simtrack_group_new(...) simtrack_gated_group_new(__VA_ARGS__)
@@ -253,5 +281,6 @@ static inline void simtrack_gated_add(simtrack_monitor *monitor, double amount)
 #define simtrack_state(...) simtrack_gated_state(__VA_ARGS__)
 #define simtrack_value(...) simtrack_gated_value(__VA_ARGS__)
 #define simtrack_add(...) simtrack_gated_add(__VA_ARGS__)
+#define simtrack_sample(...) simtrack_gated_sample(__VA_ARGS__)
 
 #endif

@@ -21,7 +21,7 @@ inline bool is_model_process(sc_core::sc_object *object)
            std::strncmp(object->basename(), watcher_name, sizeof watcher_name - 1) != 0;
 }
 
-/** An entity waits for one thing at a time, so a module stands for a process only if it has no other. */
+/** An entity with a wait open cannot move, so a module stands for a process only if it has no other. */
 inline entity actor_of(const sc_core::sc_process_handle &process)
 {
     const sc_core::sc_object *parent = process.get_parent_object();
@@ -35,35 +35,48 @@ inline entity actor_of(const sc_core::sc_process_handle &process)
 class fifo_end
 {
 public:
-    /** Blocks the running process while it lives, through a kill or a reset too. */
+    /** The running process waits while it lives, through a kill or a reset too. */
     class wait_scope
     {
     public:
         explicit wait_scope(fifo_end &end) : end_(end), actor_(end.note_user())
         {
-            end_.waiting_.push_back(&actor_);
-            actor_.block(end_.other_->cause(), end_.reason_);
+            end_.waiting_.push_back(this);
+            begin();
         }
 
         wait_scope(const wait_scope &) = delete;
 
         ~wait_scope()
         {
-            auto place = std::find(end_.waiting_.begin(), end_.waiting_.end(), &actor_);
+            auto place = std::find(end_.waiting_.begin(), end_.waiting_.end(), this);
             if (place != end_.waiting_.end()) {
                 end_.waiting_.erase(place);
-                actor_.unblock();
+                end();
             }
+        }
+
+        void begin()
+        {
+            wait_ = actor_.wait_begin(end_.kind_, {end_.other_->cause()}, end_.reason_);
+        }
+
+        void end() const
+        {
+            actor_.wait_end(wait_);
         }
 
     private:
         fifo_end &end_;
         entity actor_;
+        simtrack_wait wait_ = 0;
     };
 
     /** A port names the module at this end before any process has come. */
-    void attach(entity fifo, fifo_end &other, const sc_core::sc_port_base *port, const std::string &reason)
+    void attach(entity fifo, fifo_end &other, const sc_core::sc_port_base *port, simtrack_wait_kind kind,
+                const std::string &reason)
     {
+        kind_ = kind;
         fifo_ = fifo;
         other_ = &other;
         reason_ = reason;
@@ -80,11 +93,12 @@ public:
         if (!process.valid())
             return entity();
         if (process_name_ != process.name()) {
+            const simtrack_entity *before = cause();
             shared_ = !process_name_.empty();
             process_name_ = process.name();
             actor_ = actor_of(process);
-            for (const entity *waiter : other_->waiting_)
-                waiter->block(cause(), other_->reason_);
+            if (cause().get() != before)
+                other_->restate_waiters();
         }
         return actor_;
     }
@@ -98,18 +112,27 @@ public:
     /** They wake a delta cycle later. A run that stopped in between would seem to be deadlocked. */
     void release_waiters()
     {
-        for (const entity *waiter : waiting_)
-            waiter->unblock();
+        for (const wait_scope *waiter : waiting_)
+            waiter->end();
         waiting_.clear();
     }
 
 private:
+    void restate_waiters()
+    {
+        for (wait_scope *waiter : waiting_) {
+            waiter->end();
+            waiter->begin();
+        }
+    }
+
     entity fifo_, actor_;
     fifo_end *other_ = nullptr;
     std::string process_name_;
     bool shared_ = false;
     std::string reason_;
-    std::vector<const entity *> waiting_;
+    simtrack_wait_kind kind_ = SIMTRACK_WAIT_STALLED;
+    std::vector<wait_scope *> waiting_;
 };
 
 } // namespace detail
@@ -173,8 +196,10 @@ protected:
         entity_ = entity_of(*this);
         entity_.capacity(static_cast<uint64_t>(this->m_size));
         simtrack_set_occupancy(entity_, held());
-        writers_.attach(entity_, readers_, this->m_writer, this->basename() + std::string(" full"));
-        readers_.attach(entity_, writers_, this->m_reader, this->basename() + std::string(" empty"));
+        writers_.attach(entity_, readers_, this->m_writer, SIMTRACK_WAIT_STALLED,
+                        this->basename() + std::string(" full"));
+        readers_.attach(entity_, writers_, this->m_reader, SIMTRACK_WAIT_STARVED,
+                        this->basename() + std::string(" empty"));
         if (this->m_writer)
             writers_.cause().connect(entity_);
         if (this->m_reader)

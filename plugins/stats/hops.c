@@ -1,0 +1,231 @@
+#include "stats/hops.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_HOPS = 4096, MAX_ACTIVITIES = 256, STACKED_HOPS = 64 };
+
+static struct overflow *overflow_of(struct journey *journey)
+{
+    if (!journey->overflow)
+        journey->overflow = g_new0(struct overflow, 1);
+    return journey->overflow;
+}
+
+void hops_free(struct journey *journey)
+{
+    if (journey->hops != journey->first_hops)
+        g_free(journey->hops);
+    if (journey->overflow)
+        cells_clear(&journey->overflow->own);
+    g_free(journey->overflow);
+}
+
+NEVER_INLINE void widen(struct journey *journey)
+{
+    struct hop *old = journey->hops;
+    journey->hop_room *= journey->hop_room < STACKED_HOPS ? 4 : 2;
+    journey->hops = memcpy(g_new(struct hop, journey->hop_room), old, journey->hop_count * sizeof *old);
+    if (old != journey->first_hops)
+        g_free(old);
+}
+
+static inline void append(struct journey *journey, struct hop hop)
+{
+    if (hop.activity && UNLIKELY(journey->activity_count == MAX_ACTIVITIES)) {
+        overflow_of(journey)->activities += !hop.is_borrowed;
+        return;
+    }
+    if (UNLIKELY(journey->hop_count == journey->hop_room))
+        widen(journey);
+    journey->activity_count += hop.activity != NULL;
+    journey->hops[journey->hop_count++] = hop;
+}
+
+/* ---- Own time */
+
+static bool comes_before(const struct hop *a, const struct hop *b)
+{
+    return a->begin != b->begin ? a->begin < b->begin : (int32_t)(a->order - b->order) < 0;
+}
+
+static int by_entry(const void *a, const void *b)
+{
+    const struct hop *first = *(struct hop *const *)a, *second = *(struct hop *const *)b;
+    return comes_before(second, first) - comes_before(first, second);
+}
+
+/* The stays that have been entered are stacked at the start of the same array. */
+static void sweep(struct hop **stays, uint32_t count, uint64_t from, uint64_t until)
+{
+    uint32_t depth = 0;
+    for (uint32_t i = 0; i <= count && from < until; i++) {
+        uint64_t next = i < count ? MIN(stays[i]->begin, until) : until;
+        while (depth && from < next) {
+            struct hop *top = stays[depth - 1];
+            uint64_t end = CLAMP(top->end, from, next);
+            top->own += end - from;
+            from = end;
+            depth -= top->end <= next;
+        }
+        from = MAX(from, next);
+        if (i < count)
+            stays[depth++] = stays[i];
+    }
+}
+
+void hops_give_time(struct journey *journey, uint64_t until)
+{
+    struct hop *few[STACKED_HOPS];
+    struct hop **stays = journey->hop_count <= STACKED_HOPS ? few : g_new(struct hop *, journey->hop_count);
+    uint32_t count = 0;
+    bool is_sorted = true;
+    for (struct hop *hop = journey->hops; hop < journey->hops + journey->hop_count; hop++) {
+        if (hop->activity || hop->end <= journey->given_until)
+            continue;
+        is_sorted &= !count || comes_before(stays[count - 1], hop);
+        stays[count++] = hop;
+    }
+    if (!is_sorted)
+        qsort((void *)stays, count, sizeof(struct hop *), by_entry);
+    sweep(stays, count, journey->given_until, until);
+    journey->given_until = MAX(journey->given_until, until);
+    if (stays != few)
+        g_free((gpointer)stays);
+}
+
+/* ---- Families */
+
+static void take_hops(struct journey *journey, const struct journey *from, bool is_borrowed)
+{
+    for (uint32_t i = 0; i < from->hop_count; i++) {
+        struct hop hop = from->hops[i];
+        hop.own = 0;
+        hop.is_borrowed = is_borrowed;
+        append(journey, hop);
+    }
+}
+
+static void take_descendants(struct journey *journey, const struct journey *ancestor, bool is_borrowed)
+{
+    for (const struct journey *child = ancestor->children; child; child = child->next_sibling) {
+        take_hops(journey, child, is_borrowed);
+        take_descendants(journey, child, is_borrowed);
+    }
+}
+
+/* ---- Limits */
+
+static void keep_own_time(struct journey *journey, const struct hop *hop)
+{
+    if (hop->own)
+        cell_add(cells_at(&overflow_of(journey)->own, (uint64_t)hop->node->id + 1), 0, hop->own);
+}
+
+static void give_time_so_far(struct journey *journey, uint64_t now)
+{
+    uint32_t count = journey->hop_count, activity_count = journey->activity_count;
+    take_descendants(journey, journey, true);
+    hops_give_time(journey, journey->fate ? MIN(now, journey->end) : now);
+    while (journey->hop_count > count)
+        keep_own_time(journey, &journey->hops[--journey->hop_count]);
+    journey->activity_count = activity_count;
+}
+
+/* The last place goes to the longest of the stays that do not fit. One that is open stays, for its exit. */
+void hops_trim(struct journey *journey)
+{
+    uint32_t kept = 0, closed = 0;
+    struct hop *last = NULL;
+    for (uint32_t i = 0; i < journey->hop_count; i++) {
+        struct hop hop = journey->hops[i];
+        bool may_go = !hop.activity && hop.end != STILL_OPEN;
+        if (!may_go || !last) {
+            last = may_go && ++closed == MAX_HOPS ? &journey->hops[kept] : last;
+            journey->hops[kept++] = hop;
+            continue;
+        }
+        if (hop.end - hop.begin > last->end - last->begin) {
+            struct hop shorter = *last;
+            *last = hop;
+            hop = shorter;
+        }
+        overflow_of(journey)->hops++;
+        journey->overflow->ticks += hop.end - hop.begin;
+        keep_own_time(journey, &hop);
+    }
+    journey->hop_count = kept;
+}
+
+/* Its ancestors will never see the hops that go, so they too must have their time so far. */
+NEVER_INLINE void fold(struct journey *journey, uint64_t now)
+{
+    for (struct journey *each = journey; each; each = each->parent)
+        give_time_so_far(each, now);
+    hops_trim(journey);
+    journey->fold_at = MAX(2 * journey->hop_count, 2 * MAX_HOPS);
+}
+
+static inline void fold_if_long(struct journey *journey, uint64_t now)
+{
+    if (UNLIKELY(journey->hop_count >= 2 * MAX_HOPS) && journey->hop_count >= journey->fold_at)
+        fold(journey, now);
+}
+
+uint32_t hops_add(struct journey *journey, struct hop hop, uint64_t now)
+{
+    fold_if_long(journey, now);
+    hop.object = journey->shown_id;
+    hop.kind = journey->kind;
+    hop.order = journey->stripe->hops_told++;
+    append(journey, hop);
+    return journey->hop_count - 1;
+}
+
+static bool is_hop(const struct journey *journey, uint32_t place, const simtrack_node *node, uint64_t end)
+{
+    const struct hop *hop = &journey->hops[place];
+    return hop->node == node && hop->end == end && hop->object == journey->shown_id;
+}
+
+struct hop *hops_find(const struct journey *journey, const simtrack_node *node, uint64_t end, uint32_t hint)
+{
+    if (LIKELY(hint < journey->hop_count && is_hop(journey, hint, node, end)))
+        return &journey->hops[hint];
+    for (uint32_t place = journey->hop_count; place--;)
+        if (is_hop(journey, place, node, end))
+            return &journey->hops[place];
+    return NULL;
+}
+
+void family_join(struct journey *child, struct journey *parent)
+{
+    child->parent = parent;
+    if (!parent)
+        return;
+    child->next_sibling = parent->children;
+    child->link_to_it = &parent->children;
+    if (parent->children)
+        parent->children->link_to_it = &child->next_sibling;
+    parent->children = child;
+}
+
+void family_leave(struct journey *journey, bool keeps_hops, uint64_t now)
+{
+    struct journey *parent = journey->parent;
+    if (parent) {
+        *journey->link_to_it = journey->next_sibling;
+        if (journey->next_sibling)
+            journey->next_sibling->link_to_it = journey->link_to_it;
+        take_hops(parent, journey, false);
+    }
+    if (keeps_hops)
+        take_descendants(journey, journey, false);
+    for (struct journey *child = journey->children, *next; child; child = next) {
+        next = child->next_sibling;
+        family_join(child, parent);
+    }
+    journey->parent = journey->children = NULL;
+    if (parent)
+        fold_if_long(parent, now);
+}

@@ -1,0 +1,156 @@
+#include "stats/junctions.h"
+
+#include "stats/blame.h"
+
+/* Work is counted in edges that are followed. */
+enum { FREE_WORK = 1 << 22, WORK_PER_CHANGE = 128, MOST_SWEEPS = 64 };
+#define NEGLIGIBLE 1e-9
+
+struct edge {
+    struct role *root; /* of the target's tree; NULL for the junction's own share */
+    double share;
+};
+
+struct junction {
+    struct role *role;
+    double ticks; /* that it has yet to pass on */
+    guint first_edge;
+    guint inputs; /* edges from junctions that have not had their turn */
+};
+
+struct spread {
+    struct wait_graph *graph;
+    uint64_t clock;
+    struct junction *junctions;
+    struct edge *edges;
+    double placed; /* ticks that have come to an end of a chain */
+};
+
+static struct junction *junction_at(const struct spread *spread, const struct edge *edge)
+{
+    return edge->root && edge->root->edges > 1 ? &spread->junctions[edge->root->junction] : NULL;
+}
+
+/* The root's own tree draws on its debt when it is charged, in the same ticks as these do. */
+static void place(struct spread *spread, struct role *root, double ticks)
+{
+    spread->placed += ticks;
+    if (!root->edges && root->debt.ticks) {
+        blame_charge(spread->graph, root, spread->graph->unchanged_from);
+        double drawn = MIN(1, (double)root->debt.ticks / (double)MAX(spread->clock - root->charged_until, 1));
+        blame_causes(root, ticks * drawn);
+        ticks -= ticks * drawn;
+    }
+    (role_closes_cycle(root) ? &spread->graph->cycle : root)->partial_blame += ticks;
+}
+
+static void pass_on(struct spread *spread, struct junction *junction)
+{
+    double ticks = junction->ticks;
+    junction->ticks = 0;
+    const struct edge *first = spread->edges + junction->first_edge;
+    for (const struct edge *edge = first; edge < first + junction->role->edges; edge++) {
+        struct junction *next = junction_at(spread, edge);
+        if (next)
+            next->ticks += ticks * edge->share;
+        else
+            place(spread, edge->root ? edge->root : junction->role, ticks * edge->share);
+    }
+    spread->graph->work_done += junction->role->edges;
+}
+
+static void list_edges(struct spread *spread, const struct junction *junction, unsigned kind)
+{
+    struct edge *edge = spread->edges + junction->first_edge;
+    FOR_EACH_WAIT(wait, junction->role->waiter)
+    {
+        for (uint32_t i = 0; !wait->is_new && wait->kind == kind && i < wait->count; i++, edge++) {
+            *edge = (struct edge){wait->on[i] ? role_root(wait->on[i]->roles[kind]) : NULL,
+                                  1.0 / junction->role->waits / wait->count};
+            struct junction *next = junction_at(spread, edge);
+            if (next)
+                next->inputs++;
+        }
+    }
+}
+
+/* Each takes its turn after all that feed it. Those in or beyond a cycle get none, and keep their inputs. */
+static void pass_in_order(struct spread *spread, guint count)
+{
+    g_autofree struct junction **ready = g_new(struct junction *, count);
+    guint ready_count = 0;
+    for (guint i = 0; i < count; i++)
+        if (!spread->junctions[i].inputs)
+            ready[ready_count++] = &spread->junctions[i];
+    while (ready_count) {
+        struct junction *junction = ready[--ready_count];
+        pass_on(spread, junction);
+        for (guint i = 0; i < junction->role->edges; i++) {
+            struct junction *next = junction_at(spread, &spread->edges[junction->first_edge + i]);
+            if (next && !--next->inputs)
+                ready[ready_count++] = next;
+        }
+    }
+}
+
+/* Ticks go round until they find a way out. Those that find none are the cycle's. */
+static void pass_round(struct spread *spread, guint count, double total)
+{
+    double before = -1;
+    for (unsigned sweep = 0; sweep < MOST_SWEEPS && spread->placed - before > total * NEGLIGIBLE; sweep++) {
+        before = spread->placed;
+        for (guint i = 0; i < count; i++)
+            if (spread->junctions[i].inputs)
+                pass_on(spread, &spread->junctions[i]);
+    }
+    for (guint i = 0; i < count; i++)
+        spread->graph->cycle.partial_blame += spread->junctions[i].ticks;
+}
+
+static void share_out(struct wait_graph *graph, unsigned kind, uint64_t clock)
+{
+    guint count = graph->junctions->len, edge_count = 0;
+    g_autofree struct junction *junctions = g_new(struct junction, count);
+    double weight = 0;
+    for (guint i = 0; i < count; i++) {
+        struct role *role = graph->junctions->pdata[i];
+        blame_charge(graph, role, clock);
+        junctions[i] = (struct junction){role, (double)role->vertex.below + 1, edge_count, 0};
+        weight += junctions[i].ticks;
+        edge_count += role->edges;
+    }
+    double total = (double)graph->junction_ticks;
+    if (!graph->junction_ticks)
+        return;
+    graph->junction_ticks = 0;
+    g_autofree struct edge *edges = g_new0(struct edge, edge_count);
+    struct spread spread = {graph, clock, junctions, edges, 0};
+    for (guint i = 0; i < count; i++) {
+        junctions[i].ticks *= total / weight;
+        list_edges(&spread, &junctions[i], kind);
+    }
+    pass_in_order(&spread, count);
+    pass_round(&spread, count, total);
+}
+
+void junctions_spread(struct wait_graph *graph, unsigned kind, uint64_t clock)
+{
+    if (graph->junctions->len)
+        share_out(graph, kind, clock);
+    graph->unchanged_from = clock;
+}
+
+void junctions_before_change(struct wait_graph *graph, unsigned kind, guint changes, uint64_t clock)
+{
+    graph->work_earned += (uint64_t)changes * WORK_PER_CHANGE;
+    /* If the last junctions were to go, what has reached them could be spread no more. */
+    if (clock < graph->next_spread && graph->junctions->len > changes) {
+        graph->is_sampled = true;
+        graph->unchanged_from = clock;
+        return;
+    }
+    junctions_spread(graph, kind, clock);
+    uint64_t allowed = FREE_WORK + graph->work_earned,
+             owed = graph->work_done - MIN(graph->work_done, allowed);
+    graph->next_spread = owed ? clock + (uint64_t)((uint128)owed * clock / graph->work_earned) : 0;
+}

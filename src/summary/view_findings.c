@@ -1,0 +1,143 @@
+/* The terminal's findings: a sentence or two on each thing that a reader must know, the gravest first. */
+#include <inttypes.h>
+
+#include "summary/view.h"
+
+enum { QUOTED_CHARACTERS = 160, DESCRIBED_KINDS = 2 };
+
+#define FINDING(...) print_wrapped(printer, 2, __VA_ARGS__)
+
+static char *name_members(const struct cycle_row *cycle)
+{
+    guint count = list_length(cycle->members);
+    const struct member_row *members = count ? ITEM(cycle->members, struct member_row, 0) : NULL;
+    if (count < 2)
+        return g_strdup_printf("%s waits for itself", members ? path_or_root(members->path) : "something");
+    if (count == 2)
+        return g_strdup_printf("%s and %s wait for each other", path_or_root(members[0].path),
+                               path_or_root(members[1].path));
+    return g_strdup_printf("%s and %u more wait for each other", path_or_root(members->path), count - 1);
+}
+
+static void tell_of_deadlock(struct printer *printer, const struct summary *summary)
+{
+    if (!summary->cycles)
+        return;
+    const struct cycle_row *cycle = ITEM(summary->cycles, struct cycle_row, 0);
+    g_autofree char *members = name_members(cycle);
+    g_autofree char *others = g_strdup_printf(" There are %u such cycles.", summary->cycles->len);
+    FINDING("Deadlock since %s%s: %s, with no way out.%s", MOMENT(cycle->since),
+            cycle->or_earlier ? " or earlier" : "", members, summary->cycles->len > 1 ? others : "");
+}
+
+static double unfinished_objects(const struct summary *summary)
+{
+    double count = 0;
+    FOR_EACH_ITEM (const struct kind_row, kind, summary->kinds)
+        count += (double)kind->figures.unfinished;
+    return count;
+}
+
+static bool tell_of_hang(struct printer *printer, const struct summary *summary)
+{
+    FOR_EACH_ITEM (const struct journey_row, journey, summary->stuck) {
+        if (!journey->is_hung)
+            continue;
+        const struct hop_row *holder = journey_holder(journey);
+        g_autofree char *place = holder ? g_strdup_printf("stuck in %s since %s", path_or_root(holder->path),
+                                                          MOMENT(holder->begin))
+                                        : g_strdup("stuck in no entity");
+        g_autofree char *last =
+            summary->last_finish == NO_AMOUNT
+                ? g_strdup("No object finished")
+                : g_strdup_printf("The last object finished at %s", MOMENT(summary->last_finish));
+        FINDING("Hang: %s %" PRIu64 " is %s, and never ended in %s. %s. Objects with no end: %s.",
+                journey->kind, journey->id, place, DURATION(journey->ticks), last,
+                NUMBER(unfinished_objects(summary)));
+        return true;
+    }
+    return false;
+}
+
+static void tell_of_errors(struct printer *printer, const struct summary *summary)
+{
+    if (!summary->errors)
+        return;
+    const struct error_row *first = ITEM(summary->errors, struct error_row, 0);
+    bool is_long = g_utf8_strlen(first->text, -1) > QUOTED_CHARACTERS;
+    g_autofree char *text =
+        is_long ? g_utf8_substring(first->text, 0, QUOTED_CHARACTERS) : g_strdup(first->text);
+    g_autofree char *count = g_strdup_printf("%s errors, the first", NUMBER(summary->error_count));
+    FINDING("The model logged %s at %s in %s: %s%s", summary->error_count > 1 ? count : "an error",
+            MOMENT(first->tick), path_or_root(first->path), text, is_long ? "..." : "");
+}
+
+static void tell_of_waits(struct printer *printer, const struct summary *summary)
+{
+    double blamed = time_in_rows(summary->blame), total = blamed + (double)summary->cycle_ticks;
+    const struct time_row *worst = summary->blame ? ITEM(summary->blame, struct time_row, 0) : NULL;
+    if (total == 0) {
+        FINDING("No back-pressure was recorded: no entity said that it was blocked.");
+    } else if (!worst || summary->cycle_ticks > worst->ticks) {
+        FINDING("%s of the time blocked was spent in or behind a wait cycle.",
+                PERCENT(summary->cycle_ticks, total));
+    } else if (summary->blame->len > 1) {
+        FINDING("%s causes %s of the back-pressure; next is %s, with %s.", path_or_root(worst->path),
+                PERCENT(worst->ticks, total), path_or_root(worst[1].path), PERCENT(worst[1].ticks, total));
+    } else {
+        FINDING("%s causes %s of the back-pressure.", path_or_root(worst->path),
+                PERCENT(worst->ticks, total));
+    }
+    if (summary->recurring_cycles) {
+        const struct cycle_row *cycle = ITEM(summary->recurring_cycles, struct cycle_row, 0);
+        g_autofree char *members = name_members(cycle);
+        FINDING("At the end %s, but such a cycle has cleared before, after up to %s.", members,
+                DURATION(cycle->longest_before));
+    }
+    if (summary->starved) {
+        worst = ITEM(summary->starved, struct time_row, 0);
+        FINDING("%s leaves others without work: it causes %s of the starvation.", path_or_root(worst->path),
+                PERCENT(worst->ticks, time_in_rows(summary->starved)));
+    }
+}
+
+static void tell_of_lifetimes(struct printer *printer, const struct summary *summary)
+{
+    g_autoptr(GPtrArray) kinds = kinds_by_time(summary);
+    for (guint i = 0; i < MIN(kinds->len, DESCRIBED_KINDS); i++) {
+        const struct kind_row *kind = kinds->pdata[i];
+        const simtrack_durations *lifetime = &kind->figures.lifetime;
+        const struct time_row *most = ITEM(kind->breakdown, struct time_row, 0);
+        FINDING("The mean %s takes %s (p99 %s); its largest part, %s, is in %s.", kind->name,
+                DURATION(lifetime->mean), DURATION(lifetime->p99), PERCENT(most->ticks, lifetime->total),
+                *most->path ? most->path : "no entity");
+    }
+}
+
+static void tell_of_drops(struct printer *printer, const struct summary *summary)
+{
+    const struct entity_row *most = NULL;
+    double total = 0;
+    FOR_EACH_ITEM (const struct entity_row, row, summary->entities)
+        most = row->dropped > (most ? most->dropped : 0) ? row : most;
+    FOR_EACH_ITEM (const struct kind_row, kind, summary->kinds)
+        total += (double)kind->figures.dropped;
+    if (most)
+        FINDING("Objects dropped: %s, of which %s by %s.", NUMBER(total), NUMBER(most->dropped),
+                path_or_root(most->path));
+}
+
+void print_findings(struct printer *printer, G_GNUC_UNUSED const struct view *view,
+                    const struct summary *summary)
+{
+    print_to(printer, "\n");
+    tell_of_deadlock(printer, summary);
+    bool has_hang = tell_of_hang(printer, summary);
+    tell_of_errors(printer, summary);
+    tell_of_waits(printer, summary);
+    tell_of_lifetimes(printer, summary);
+    tell_of_drops(printer, summary);
+    if (!has_hang && unfinished_objects(summary) > 0)
+        FINDING("Objects with no recorded end, and so with no lifetime: %s.",
+                NUMBER(unfinished_objects(summary)));
+}
