@@ -12,7 +12,7 @@ AM_CFLAGS = -std=c11 -pthread -fvisibility=hidden $(WARNINGS) -Wstrict-prototype
 lib_LTLIBRARIES = libsimtrack.la
 libsimtrack_la_SOURCES =
 libsimtrack_la_LIBADD = libinternal.la
-libsimtrack_la_LDFLAGS = -version-info 0:0:0 -no-undefined
+libsimtrack_la_LDFLAGS = -version-info 1:0:1 -no-undefined
 pkgconfig_DATA = src/simtrack.pc
 
 # The library with its hidden symbols in reach, for the command and for unit tests.

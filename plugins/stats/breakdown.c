@@ -78,7 +78,7 @@ static uint64_t place_of(uint32_t node_id)
     return node_id ? (uint64_t)node_id + FIRST_NODE : NO_ENTITY;
 }
 
-void breakdown_add(struct stats_stream *stream, const struct journey *journey, unsigned value)
+void breakdown_add(struct stats_stream *stream, const struct journey *journey)
 {
     struct kind *kind = kind_at(stream, journey->kind);
     struct cells *cells = &kind->breakdown;
@@ -86,7 +86,7 @@ void breakdown_add(struct stats_stream *stream, const struct journey *journey, u
         raise_floor(kind);
     uint64_t left = journey->end - journey->begin;
     unsigned band = band_of(left);
-    uint64_t key = key_of(value, band < kind->floor_band ? 0 : band, WHOLE_BAND);
+    uint64_t key = key_of(journey->value, band < kind->floor_band ? 0 : band, WHOLE_BAND);
     cell_add(cells_at(cells, key), 1, 0);
     /* A child in a partition whose clock ran ahead may have had more time given out than there is. */
     for (const struct hop *hop = journey->hops; hop < journey->hops + journey->hop_count; hop++) {

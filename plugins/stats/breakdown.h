@@ -7,8 +7,7 @@
 
 #include "stats/collect.h"
 
-/* `value` is its class's place. */
-void breakdown_add(struct stats_stream *stream, const struct journey *journey, unsigned value);
+void breakdown_add(struct stats_stream *stream, const struct journey *journey);
 /* Fills in the row's breakdowns and, unless it is NULL, each class's in `by_value`. */
 void breakdown_describe(struct summary *summary, const struct collector *collector, unsigned place,
                         struct kind_row *row, GArray **by_value);

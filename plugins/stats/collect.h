@@ -67,7 +67,7 @@ struct stats_stream {
     uint64_t first_tick, stopped_at;
     uint64_t clock_end;      /* the same as a tick */
     uint64_t last_scheduled; /* the latest tick of a stay or a span that it recorded ahead of the clock */
-    uint64_t stretch_count;
+    _Atomic uint64_t stretch_count; /* which another partition reads, of an object that it takes over */
     struct stretch stretches[REMEMBERED_STRETCHES];
     struct collector *collector;
     uint32_t index;

@@ -30,29 +30,51 @@ NEVER_INLINE void widen(struct journey *journey)
         g_free(old);
 }
 
-static inline void append(struct journey *journey, struct hop hop)
+static inline struct hop *append(struct journey *journey, struct hop hop)
 {
-    if (hop.activity && UNLIKELY(journey->activity_count == MAX_ACTIVITIES)) {
-        overflow_of(journey)->activities += !hop.is_borrowed;
-        return;
-    }
     if (UNLIKELY(journey->hop_count == journey->hop_room))
         widen(journey);
+    journey->hops[journey->hop_count] = hop;
+    return &journey->hops[journey->hop_count++];
+}
+
+static inline void append_within_limit(struct journey *journey, struct hop hop)
+{
+    if (hop.activity && UNLIKELY(journey->activity_count == MAX_ACTIVITIES)) {
+        overflow_of(journey)->activities++;
+        return;
+    }
     journey->activity_count += hop.activity != NULL;
-    journey->hops[journey->hop_count++] = hop;
+    append(journey, hop)->own = 0;
 }
 
 /* ---- Own time */
 
+/* Within a tick, partitions have no order among them that a replay could repeat. */
 static bool comes_before(const struct hop *a, const struct hop *b)
 {
-    return a->begin != b->begin ? a->begin < b->begin : (int32_t)(a->order - b->order) < 0;
+    if (a->begin != b->begin)
+        return a->begin < b->begin;
+    if (UNLIKELY(a->is_restated != b->is_restated))
+        return a->is_restated;
+    if (UNLIKELY(a->is_restated))
+        return a->object != b->object ? a->object < b->object : strcmp(a->node->path, b->node->path) < 0;
+    return a->partition != b->partition ? a->partition < b->partition : (int32_t)(a->order - b->order) < 0;
 }
 
 static int by_entry(const void *a, const void *b)
 {
-    const struct hop *first = *(struct hop *const *)a, *second = *(struct hop *const *)b;
-    return comes_before(second, first) - comes_before(first, second);
+    return comes_before(b, a) - comes_before(a, b);
+}
+
+static int by_entry_pointed_to(const void *a, const void *b)
+{
+    return by_entry(*(struct hop *const *)a, *(struct hop *const *)b);
+}
+
+void hops_sort(struct journey *journey)
+{
+    qsort(journey->hops, journey->hop_count, sizeof(struct hop), by_entry);
 }
 
 /* The stays that have been entered are stacked at the start of the same array. */
@@ -87,7 +109,7 @@ void hops_give_time(struct journey *journey, uint64_t until)
         stays[count++] = hop;
     }
     if (!is_sorted)
-        qsort((void *)stays, count, sizeof(struct hop *), by_entry);
+        qsort((void *)stays, count, sizeof(struct hop *), by_entry_pointed_to);
     sweep(stays, count, journey->given_until, until);
     journey->given_until = MAX(journey->given_until, until);
     if (stays != few)
@@ -96,21 +118,13 @@ void hops_give_time(struct journey *journey, uint64_t until)
 
 /* ---- Families */
 
-static void take_hops(struct journey *journey, const struct journey *from, bool is_borrowed)
-{
-    for (uint32_t i = 0; i < from->hop_count; i++) {
-        struct hop hop = from->hops[i];
-        hop.own = 0;
-        hop.is_borrowed = is_borrowed;
-        append(journey, hop);
-    }
-}
-
-static void take_descendants(struct journey *journey, const struct journey *ancestor, bool is_borrowed)
+static void borrow_from_descendants(struct journey *journey, const struct journey *ancestor)
 {
     for (const struct journey *child = ancestor->children; child; child = child->next_sibling) {
-        take_hops(journey, child, is_borrowed);
-        take_descendants(journey, child, is_borrowed);
+        for (const struct hop *hop = child->hops; hop < child->hops + child->hop_count; hop++)
+            if (!hop->activity)
+                append(journey, *hop)->own = 0;
+        borrow_from_descendants(journey, child);
     }
 }
 
@@ -124,12 +138,11 @@ static void keep_own_time(struct journey *journey, const struct hop *hop)
 
 static void give_time_so_far(struct journey *journey, uint64_t now)
 {
-    uint32_t count = journey->hop_count, activity_count = journey->activity_count;
-    take_descendants(journey, journey, true);
+    uint32_t count = journey->hop_count;
+    borrow_from_descendants(journey, journey);
     hops_give_time(journey, journey->fate ? MIN(now, journey->end) : now);
     while (journey->hop_count > count)
         keep_own_time(journey, &journey->hops[--journey->hop_count]);
-    journey->activity_count = activity_count;
 }
 
 /* The last place goes to the longest of the stays that do not fit. One that is open stays, for its exit. */
@@ -178,7 +191,7 @@ uint32_t hops_add(struct journey *journey, struct hop hop, uint64_t now)
     hop.object = journey->shown_id;
     hop.kind = journey->kind;
     hop.order = journey->stripe->hops_told++;
-    append(journey, hop);
+    append_within_limit(journey, hop);
     return journey->hop_count - 1;
 }
 
@@ -201,8 +214,6 @@ struct hop *hops_find(const struct journey *journey, const simtrack_node *node, 
 void family_join(struct journey *child, struct journey *parent)
 {
     child->parent = parent;
-    if (!parent)
-        return;
     child->next_sibling = parent->children;
     child->link_to_it = &parent->children;
     if (parent->children)
@@ -210,22 +221,21 @@ void family_join(struct journey *child, struct journey *parent)
     parent->children = child;
 }
 
-void family_leave(struct journey *journey, bool keeps_hops, uint64_t now)
+void family_leave(struct journey *journey, uint64_t now)
 {
-    struct journey *parent = journey->parent;
-    if (parent) {
-        *journey->link_to_it = journey->next_sibling;
-        if (journey->next_sibling)
-            journey->next_sibling->link_to_it = journey->link_to_it;
-        take_hops(parent, journey, false);
+    *journey->link_to_it = journey->next_sibling;
+    if (journey->next_sibling)
+        journey->next_sibling->link_to_it = journey->link_to_it;
+    uint64_t needed_until = 0;
+    for (const struct journey *ancestor = journey->parent; ancestor; ancestor = ancestor->parent)
+        needed_until = MAX(needed_until, ancestor->fate ? ancestor->end : UINT64_MAX);
+    for (uint32_t i = 0; i < journey->hop_count; i++) {
+        struct hop hop = journey->hops[i];
+        /* The end of an activity that outlasts its object never reaches the journey. */
+        if (hop.activity && journey->fate && hop.object == journey->shown_id)
+            hop.end = MIN(hop.end, MAX(journey->end, hop.begin));
+        if (hop.begin < needed_until)
+            append_within_limit(journey->parent, hop);
     }
-    if (keeps_hops)
-        take_descendants(journey, journey, false);
-    for (struct journey *child = journey->children, *next; child; child = next) {
-        next = child->next_sibling;
-        family_join(child, parent);
-    }
-    journey->parent = journey->children = NULL;
-    if (parent)
-        fold_if_long(parent, now);
+    fold_if_long(journey->parent, now);
 }

@@ -13,18 +13,20 @@
 enum { FIRST_HOP_ROOM = 2, LOCK_STRIPES = 64 };
 
 #define STILL_OPEN UINT64_MAX
+#define PARTITION_MASK 0x3fffU
 
 /* A stay, or an activity that is tied to the object. */
 struct hop {
     const simtrack_node *node;
     const char *activity; /* its name; NULL for a stay */
     uint64_t begin, end;
-    uint64_t own;     /* ticks that it has been given */
-    uint64_t object;  /* the shown id of the one whose hop it is, */
-    uint32_t order;   /* in which the family's hops were told; it wraps */
-    uint16_t kind;    /* and that one's kind */
-    bool is_cut;      /* it was open when recording stopped */
-    bool is_borrowed; /* from a live child, for the moment */
+    uint64_t own;    /* ticks that it has been given */
+    uint64_t object; /* the shown id of the one whose hop it is */
+    uint32_t order;  /* in which the family's hops were told; it wraps */
+    uint16_t kind;   /* of that object */
+    unsigned partition : 14;
+    bool is_restated : 1; /* so it began earlier, and in no known order */
+    bool is_cut : 1;      /* it was open when recording stopped */
 };
 
 /* Whether it is a stay that the object was still in at the end of the recording. */
@@ -47,6 +49,7 @@ struct journey {
     struct hop *hops;
     uint32_t hop_count, hop_room;
     uint16_t kind;
+    uint16_t value; /* the place of its class's, once it is released */
     uint8_t fate, generation;
     uint32_t activity_count;
     uint32_t

@@ -32,13 +32,6 @@ static int in_journey_order(gconstpointer a, gconstpointer b)
     return order ? order : compare_names(first->path, second->path);
 }
 
-static int earliest_first(gconstpointer a, gconstpointer b)
-{
-    const struct tied_row *first = a, *second = b;
-    int order = compare_counts(first->begin, second->begin);
-    return order ? order : compare_names(first->path, second->path);
-}
-
 static const char *trace_options(struct summary *summary, const struct journey_row *row)
 {
     g_autoptr(GString) options = g_string_new(NULL);
@@ -74,8 +67,11 @@ static void add_stay(const struct telling *telling, struct journey_row *row, con
                            .median = stays.count ? stays.p50 : (double)NAN,
                            .own_ticks = hop->own,
                            .is_open = is_open,
-                           .kind = summary_text(summary, kind_name(telling->collector, hop->kind)),
-                           .id = saturate(hop->object)};
+                           .child_kind = ""};
+    if (saturate(hop->object) != row->id) {
+        stay.child_kind = summary_text(summary, kind_name(telling->collector, hop->kind));
+        stay.child_id = saturate(hop->object);
+    }
     /* In an entity that encloses other stays, only a part of the usual stay is own time. */
     double own = (double)GPOINTER_TO_SIZE(g_hash_table_lookup(telling->own_times, stay.path));
     double usual = stays.total ? stays.p50 * MIN(1, own / (double)stays.total) : 0;
@@ -113,7 +109,6 @@ static void add_hops(const struct telling *telling, struct journey_row *row, con
     row->pooled_activities = overflow->activities;
     row->unaccounted_ticks = row->ticks - MIN(given, row->ticks);
     list_sort(row->hops, in_journey_order);
-    list_sort(row->activities, earliest_first);
 }
 
 static struct journey_row describe(const struct telling *telling, struct journey *journey, uint64_t end)
@@ -133,6 +128,7 @@ static struct journey_row describe(const struct telling *telling, struct journey
         APPEND(row.args, arg);
     }
     hops_give_time(journey, end);
+    hops_sort(journey);
     hops_trim(journey);
     add_hops(telling, &row, journey);
     row.trace_options = trace_options(summary, &row);
@@ -182,6 +178,15 @@ static bool is_inside(const struct journey *journey, uint64_t until)
         if (hop_holds_at(hop, until))
             return true;
     return false;
+}
+
+/* In a pause of any partition's. */
+static bool may_have_ended_unseen(const struct telling *telling, const struct journey *journey)
+{
+    bool has_paused = false;
+    FOR_EACH_STREAM(stream, telling->collector)
+    has_paused |= stream_stretch(stream)->tick > journey->begin;
+    return has_paused && !is_inside(journey, telling->summary->until);
 }
 
 static bool hangs(const struct telling *telling, const struct journey *journey, struct progress all,
@@ -236,8 +241,8 @@ static void add_stuck(const struct telling *telling)
     bool has_kind[MAX_KINDS + 1] = {0};
     for (guint i = 0; i < journeys->len; i++) {
         struct journey *journey = journeys->pdata[i];
-        if (journey->seen_in != journey->seen_by->stretch_count || journey->begin > summary->until ||
-            !g_hash_table_add(families, &journey->family))
+        if (!journey_is_alive(journey) || may_have_ended_unseen(telling, journey) ||
+            journey->begin > summary->until || !g_hash_table_add(families, &journey->family))
             continue;
         bool is_among_oldest = list_length(summary->stuck) < collector->slowest_limit;
         bool is_hung =

@@ -20,15 +20,33 @@ void journey_free(void *data)
     g_free(journey);
 }
 
-static void find_family(struct registry *registry, struct journey *journey, uint64_t parent_id)
+static void copy_args(struct journey *journey)
+{
+    const simtrack_object_info *object = journey->object;
+    if (journey->args)
+        return;
+    GPtrArray *texts = g_ptr_array_new();
+    for (uint32_t i = 0; i < object->arg_count; i++) {
+        char room[ARG_TEXT_ROOM];
+        g_ptr_array_add(texts, g_strdup(object->args[i].name));
+        g_ptr_array_add(texts, g_strdup(arg_text(&object->args[i], room)));
+    }
+    journey->args = array_to_strv(texts);
+}
+
+/* One that is only restated may have outlived its parent, which a replay would still have. */
+static void find_family(struct registry *registry, struct journey *journey, uint64_t parent_id,
+                        bool is_restated)
 {
     journey->family = parent_id;
     struct journey *parent = registry_lock(registry, parent_id);
     if (!parent)
         return;
-    if (parent->generation + 1 == MAX_GENERATIONS) {
+    bool joins = parent->begin <= journey->begin &&
+                 (!is_restated || (parent->seen_by ? journey_is_alive(parent) : !parent->fate));
+    if (joins && parent->generation + 1 == MAX_GENERATIONS) {
         journey->family = journey->id;
-    } else if (!parent->fate) {
+    } else if (joins) {
         journey->family = parent->family;
         journey->generation = (uint8_t)(parent->generation + 1);
         journey->stripe = parent->stripe;
@@ -37,7 +55,8 @@ static void find_family(struct registry *registry, struct journey *journey, uint
     journey_unlock(registry, parent);
 }
 
-static struct journey *journey_new(struct stats_stream *stream, const simtrack_object_info *object)
+static struct journey *journey_new(struct stats_stream *stream, const simtrack_object_info *object,
+                                   bool is_restated)
 {
     struct registry *registry = stream->collector->registry;
     struct journey *journey = g_new(struct journey, 1);
@@ -52,7 +71,7 @@ static struct journey *journey_new(struct stats_stream *stream, const simtrack_o
     journey->shown_id = object_shown_id(object);
     journey->object = object;
     if (object->parent)
-        find_family(registry, journey, object->parent);
+        find_family(registry, journey, object->parent, is_restated);
     registry_insert(registry, journey);
     return journey;
 }
@@ -64,7 +83,7 @@ void journey_follow_child(struct stats_stream *stream, const simtrack_object_inf
     if (!parent)
         return;
     journey_unlock(stream->collector->registry, parent);
-    data->pointer = journey_new(stream, object);
+    data->pointer = journey_new(stream, object, true);
 }
 
 void journey_on_object(void *self, const simtrack_object_info *object, simtrack_data *data, uint64_t tick,
@@ -75,7 +94,7 @@ void journey_on_object(void *self, const simtrack_object_info *object, simtrack_
         stream_clock(stream, tick);
     struct journey *journey = data->pointer;
     if (!journey) {
-        data->pointer = journey = journey_new(stream, object);
+        data->pointer = journey = journey_new(stream, object, origin->restated);
         simtrack_kind_stats *counts = &kind_at(stream, journey->kind)->counts;
         counts->count++;
         counts->bytes += object->bytes;
@@ -87,8 +106,12 @@ void journey_on_object(void *self, const simtrack_object_info *object, simtrack_
         journey->place = object->creator;
     else if (journey->seen_in != stream->stretch_count)
         journey->place = NULL;
+    if (UNLIKELY(journey->args))
+        g_strfreev(g_steal_pointer(&journey->args));
+    journey_lock(stream->collector->registry, journey);
     journey->seen_by = stream;
     journey->seen_in = stream->stretch_count;
+    journey_unlock(stream->collector->registry, journey);
 }
 
 uint32_t journey_enter(struct stats_stream *stream, struct journey *journey, const simtrack_node *node,
@@ -111,7 +134,13 @@ uint32_t journey_enter(struct stats_stream *stream, struct journey *journey, con
         cut->end = STILL_OPEN;
         hint = (uint32_t)(cut - journey->hops);
     } else {
-        hint = hops_add(journey, (struct hop){.node = node, .begin = begin, .end = end}, stream->now);
+        hint = hops_add(journey,
+                        (struct hop){.node = node,
+                                     .begin = begin,
+                                     .end = end,
+                                     .partition = stream->index & PARTITION_MASK,
+                                     .is_restated = stream->cutting},
+                        stream->now);
     }
     journey_unlock(registry, journey);
     return hint;
@@ -130,6 +159,8 @@ static void close_hop(const struct stats_stream *stream, const struct journey *j
 void journey_exit(const struct stats_stream *stream, struct journey *journey, const simtrack_node *node,
                   uint64_t end, uint32_t hint)
 {
+    if (UNLIKELY(stream->is_stopping))
+        copy_args(journey);
     journey_lock(stream->collector->registry, journey);
     close_hop(stream, journey, node, end, hint);
     journey_unlock(stream->collector->registry, journey);
@@ -140,6 +171,8 @@ uint32_t journey_begin_activity(const struct stats_stream *stream, uint64_t id, 
     struct journey *journey = registry_lock(stream->collector->registry, id);
     if (!journey)
         return 0;
+    activity.partition = stream->index & PARTITION_MASK;
+    activity.is_restated = stream->cutting;
     uint32_t hint = journey->fate ? 0 : hops_add(journey, activity, stream->now);
     journey_unlock(stream->collector->registry, journey);
     return hint;
@@ -227,18 +260,6 @@ int journey_compare_slowest(const void *a, const void *b)
     return order ? order : journey_compare_oldest(a, b);
 }
 
-static void copy_args(struct journey *journey)
-{
-    const simtrack_object_info *object = journey->object;
-    GPtrArray *texts = g_ptr_array_new();
-    for (uint32_t i = 0; i < object->arg_count; i++) {
-        char room[ARG_TEXT_ROOM];
-        g_ptr_array_add(texts, g_strdup(object->args[i].name));
-        g_ptr_array_add(texts, g_strdup(arg_text(&object->args[i], room)));
-    }
-    journey->args = array_to_strv(texts);
-}
-
 /* Puts it in its place in a ranking, in which a family has one. False if it has no place among the first
  * `limit`. */
 static bool rank(GPtrArray *ranking, struct journey *journey, GCompareFunc compare, uint64_t limit)
@@ -303,28 +324,53 @@ static bool keep_if_old(struct stats_stream *stream, struct journey *journey)
     return true;
 }
 
-/* Returns whether a ranking has taken it, and so will free it. */
-static bool release(struct stats_stream *stream, struct journey *journey)
+bool journey_is_alive(const struct journey *journey)
+{
+    return !journey->fate && journey->seen_by && journey->seen_in == journey->seen_by->stretch_count;
+}
+
+static void rank_or_free(struct stats_stream *stream, struct journey *journey)
+{
+    if (!(journey->fate == FATE_WHOLE ? keep_if_slow(stream, journey)
+                                      : journey_is_alive(journey) && keep_if_old(stream, journey)))
+        journey_free(journey);
+}
+
+/* A journey is complete when the object and all its descendants are released, in whatever order. */
+static void release(struct stats_stream *stream, struct journey *journey)
 {
     struct registry *registry = stream->collector->registry;
     registry_remove(registry, journey);
-    /* One that was last heard of before a pause may have ended in it. */
-    bool is_alive = !journey->fate && journey->seen_by &&
-                    (journey->seen_by != stream || journey->seen_in == stream->stretch_count);
+    /* Those that it has now may have been set since recording stopped. */
+    if (!journey->fate && !journey->args && !stream->is_recording)
+        journey->args = g_new0(char *, 1);
+    if (journey->fate == FATE_WHOLE)
+        journey->value = kind_value_place(stream, journey->object);
     journey_lock(registry, journey);
-    if (journey->parent || journey->children)
-        family_leave(journey, is_alive || journey->fate == FATE_WHOLE, stream->now);
-    journey_unlock(registry, journey);
-    return journey->fate == FATE_WHOLE ? keep_if_slow(stream, journey)
-                                       : is_alive && keep_if_old(stream, journey);
+    if (journey->children) {
+        copy_args(journey);
+        journey->object = NULL;
+        journey_unlock(registry, journey);
+        return;
+    }
+    for (;;) {
+        struct journey *parent = journey->parent;
+        if (parent)
+            family_leave(journey, stream->now);
+        bool completes_parent = parent && !parent->object && !parent->children;
+        journey_unlock(registry, journey);
+        rank_or_free(stream, journey);
+        if (!completes_parent)
+            return;
+        journey_lock(registry, journey = parent);
+    }
 }
 
-/* A stay in another partition may exit after the end, so the journey is complete only now. One that has no
- * end here was alive when recording last stopped. */
+/* A stay in another partition may exit after the end, so the release comes later. One that has no end here
+ * was alive when recording last stopped. */
 void journey_on_release(void *self, G_GNUC_UNUSED const simtrack_object_info *object, simtrack_data *data)
 {
-    if (!release(self, data->pointer))
-        journey_free(data->pointer);
+    release(self, data->pointer);
 }
 
 void journeys_settle(struct collector *collector)
@@ -333,7 +379,6 @@ void journeys_settle(struct collector *collector)
     collector->registry->is_shared = false; /* a thread that a rescue has left behind may hold a lock */
     for (guint i = 0; i < journeys->len; i++) {
         struct journey *journey = journeys->pdata[i];
-        if (journey->seen_by && !release(journey->seen_by, journey))
-            journey_free(journey);
+        release(journey->seen_by ? journey->seen_by : collector->streams->pdata[0], journey);
     }
 }

@@ -107,7 +107,8 @@ static void pass_round(struct spread *spread, guint count, double total)
         spread->graph->cycle.partial_blame += spread->junctions[i].ticks;
 }
 
-static void share_out(struct wait_graph *graph, unsigned kind, uint64_t clock)
+/* What has reached junctions in the last `kept` ticks is left for the next pass. */
+static void share_out(struct wait_graph *graph, unsigned kind, uint64_t clock, uint64_t kept)
 {
     guint count = graph->junctions->len, edge_count = 0;
     g_autofree struct junction *junctions = g_new(struct junction, count);
@@ -119,10 +120,11 @@ static void share_out(struct wait_graph *graph, unsigned kind, uint64_t clock)
         weight += junctions[i].ticks;
         edge_count += role->edges;
     }
-    double total = (double)graph->junction_ticks;
-    if (!graph->junction_ticks)
+    uint128 left = MIN((uint128)weight * kept, graph->junction_ticks);
+    double total = (double)(graph->junction_ticks - left);
+    if (left == graph->junction_ticks)
         return;
-    graph->junction_ticks = 0;
+    graph->junction_ticks = left;
     g_autofree struct edge *edges = g_new0(struct edge, edge_count);
     struct spread spread = {graph, clock, junctions, edges, 0};
     for (guint i = 0; i < count; i++) {
@@ -133,24 +135,33 @@ static void share_out(struct wait_graph *graph, unsigned kind, uint64_t clock)
     pass_round(&spread, count, total);
 }
 
-void junctions_spread(struct wait_graph *graph, unsigned kind, uint64_t clock)
+static void pass(struct wait_graph *graph, unsigned kind, uint64_t clock, uint64_t kept)
 {
     if (graph->junctions->len)
-        share_out(graph, kind, clock);
+        share_out(graph, kind, clock, kept);
     graph->unchanged_from = clock;
+}
+
+void junctions_spread(struct wait_graph *graph, unsigned kind, uint64_t clock)
+{
+    pass(graph, kind, clock, 0);
 }
 
 void junctions_before_change(struct wait_graph *graph, unsigned kind, guint changes, uint64_t clock)
 {
     graph->work_earned += (uint64_t)changes * WORK_PER_CHANGE;
     /* If the last junctions were to go, what has reached them could be spread no more. */
-    if (clock < graph->next_spread && graph->junctions->len > changes) {
+    bool may_wait = graph->stride && graph->junctions->len > changes;
+    if (may_wait && clock < graph->next_spread) {
         graph->is_sampled = true;
         graph->unchanged_from = clock;
         return;
     }
-    junctions_spread(graph, kind, clock);
-    uint64_t allowed = FREE_WORK + graph->work_earned,
-             owed = graph->work_done - MIN(graph->work_done, allowed);
-    graph->next_spread = owed ? clock + (uint64_t)((uint128)owed * clock / graph->work_earned) : 0;
+    /* A pass stands for whole strides, or a state that lasts long would count for more than its time. */
+    uint64_t kept = may_wait ? (clock - graph->next_spread) % graph->stride : 0, done = graph->work_done;
+    pass(graph, kind, clock, kept);
+    bool is_in_debt = graph->work_done > FREE_WORK + graph->work_earned;
+    graph->stride =
+        is_in_debt ? (uint64_t)((uint128)(graph->work_done - done) * clock / graph->work_earned) : 0;
+    graph->next_spread = clock - kept + graph->stride;
 }

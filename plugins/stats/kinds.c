@@ -87,18 +87,22 @@ static unsigned value_place(struct stats_stream *stream, const char *value)
     return place;
 }
 
+uint16_t kind_value_place(struct stats_stream *stream, const simtrack_object_info *object)
+{
+    char room[ARG_TEXT_ROOM];
+    const char *name = stream->collector->classed_by;
+    return name ? (uint16_t)value_place(stream, value_of(object, name, room)) : 0;
+}
+
 void kinds_count_journey(struct stats_stream *stream, const struct journey *journey)
 {
-    unsigned value = 0;
     if (stream->collector->classed_by) {
-        char room[ARG_TEXT_ROOM];
-        value = value_place(stream, value_of(journey->object, stream->collector->classed_by, room));
         struct kind *kind = kind_at(stream, journey->kind);
         if (!kind->classes)
             kind->classes = g_new0(struct histogram, MAX_NAMES_SHARED + 1);
-        histogram_add(&kind->classes[value], journey->end - journey->begin);
+        histogram_add(&kind->classes[journey->value], journey->end - journey->begin);
     }
-    breakdown_add(stream, journey, value);
+    breakdown_add(stream, journey);
 }
 
 void kinds_free(struct stats_stream *stream)

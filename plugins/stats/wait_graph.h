@@ -87,7 +87,8 @@ struct wait_graph {
     uint64_t waiting;  /* roles */
     GPtrArray *junctions;
     uint128 junction_ticks; /* that have reached junctions, and have yet to be spread */
-    uint64_t unchanged_from, next_spread;
+    uint64_t unchanged_from;
+    uint64_t stride, next_spread; /* the first is 0 unless passes over the junctions are spaced out */
     uint64_t work_earned, work_done;
     bool is_sampled;
 };

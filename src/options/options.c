@@ -178,7 +178,7 @@ static int own_word_count(const simtrack_options *options, char *const *argv, in
     const char *rest = *argv + 2 + strlen(options->prefix);
     g_autofree char *name = g_strndup(rest, strcspn(rest, "="));
     struct flag flag;
-    /* A model may well have a --text-size or a --stats-interval of its own. */
+    /* A model may well have a --text-size or a --stats-period of its own. */
     if (!flag_find(options->registry, name, &flag))
         return flag.offer && flag.offer->traits.owns_its_prefix;
     return flag.option->value && !strchr(rest, '=') && count > 1 && !is_long_option(argv[1]) ? 2 : 1;

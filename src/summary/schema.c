@@ -205,8 +205,8 @@ static const struct field hop_fields[] = {
     LATER("own_ticks", FIELD_AMOUNT, own_ticks, 0),
     LATER("excess_ticks", FIELD_REAL, excess_ticks, 0),
     LATER("open", FIELD_FLAG, is_open, 0),
-    LATER("kind", FIELD_TEXT, kind, 0),
-    LATER("id", FIELD_COUNT, id, 0),
+    LATER("child_kind", FIELD_TEXT, child_kind, 0),
+    LATER("child_id", FIELD_COUNT, child_id, 0),
 };
 static SCHEMA(hop, ROW, FORM_OBJECT);
 #undef ROW

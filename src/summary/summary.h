@@ -89,8 +89,8 @@ struct hop_row {
     uint64_t own_ticks;  /* or NO_AMOUNT, in an older summary */
     double excess_ticks; /* of own time, over what is usual there */
     bool is_open;
-    const char *kind; /* of the journey's object, or of its descendant */
-    uint64_t id;
+    const char *child_kind; /* if the stay is a descendant's; else "" */
+    uint64_t child_id;
 };
 
 /* An activity or an instant that is tied to an object. */

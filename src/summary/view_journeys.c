@@ -100,8 +100,8 @@ static void print_hop(struct printer *printer, const struct journey_row *journey
                       bool is_worst)
 {
     g_autoptr(GString) text = g_string_new(path_or_root(hop->path));
-    if (*hop->kind && hop->id != journey->id)
-        g_string_append_printf(text, " (%s %" PRIu64 ")", hop->kind, hop->id);
+    if (hop->child_id)
+        g_string_append_printf(text, " (%s %" PRIu64 ")", hop->child_kind, hop->child_id);
     if (hop->is_open || is_worst)
         g_string_append(text, hop->is_open ? "  <- still there" : "  <- most over its median");
     print_to(printer, "    %8s %8s %8s %8s  ", TIME((long double)hop->begin - journey->begin),

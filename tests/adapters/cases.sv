@@ -43,6 +43,7 @@ module calls (
   chandle level = simtrack_monitor_new(self, "level", "V");
   simtrack_object packet, reply;
   simtrack_activity job;
+  simtrack_wait idle;
 
   initial begin
     automatic chandle same = simtrack_entity_at($sformatf("%m"));
@@ -62,7 +63,8 @@ module calls (
         simtrack_object_int(self, packet, "offset", -4);
         simtrack_object_hex(self, packet, "address", 64'h8000_0000);
         simtrack_object_string(self, packet, "way", "east");
-        simtrack_enter(queue, packet);
+        simtrack_move(queue, packet);
+        idle = simtrack_wait_begin(queue, SIMTRACK_WAIT_STARVED, '{self, queue}, "idle");
         simtrack_block(self, queue, "full");
         job = simtrack_begin(work, "job", packet);
         simtrack_value(level, 1.5);
@@ -75,6 +77,8 @@ module calls (
         simtrack_end(work, job);
         simtrack_state(work, "idle");
         simtrack_add(level);
+        simtrack_sample(level, 9.0);
+        simtrack_wait_end(queue, idle);
       end
       3: begin
         simtrack_state(work, "");

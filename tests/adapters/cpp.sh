@@ -30,11 +30,13 @@ each_member_makes_its_call() {
     'top::source::work,ahead,40,5
 top::source::work,busy,0,10
 top::source::blocked,full,0,10
+top::queue::starved,idle,0,10
+top::source::objects,late,10,-1
 top::queue::objects,packet,0,10
 top::queue::objects,reply,20,10
 top::queue::log,reply dropped,30,0
 top::source::work,tick,10,0' \
-    "SELECT group_concat(value, ' ') FROM samples WHERE path = 'top::queue::depth'" '2.0 3.0' \
+    "SELECT group_concat(value, ' ') FROM samples WHERE path = 'top::queue::depth'" '2.0 3.0 9.0' \
     "SELECT extract_arg(parent.arg_set_id, 'debug.port') FROM timeline child JOIN timeline parent
      ON parent.object = extract_arg(child.arg_set_id, 'debug.parent') AND parent.name = 'packet'" 3
 }

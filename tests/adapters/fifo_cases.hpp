@@ -24,7 +24,27 @@ inline void back_pressure()
 }
 
 /* Each waits to hear from the other. The server has a second thread, which is not stuck. */
+/* The second batch is more than the FIFO holds, and the server reads none of it before the word to go. */
 inline void deadlock()
+{
+    track::fifo<int> requests("requests", 2), go("go");
+    actor client("client", [&] {
+        for (int batch : {1, 3}) {
+            for (int i = 0; i < batch; i++)
+                requests.write(i);
+            go.write(batch);
+            wait(ns(10));
+        }
+    });
+    actor server("server", [&] {
+        for (;;)
+            for (int batch = go.read(); batch; batch--)
+                requests.read();
+    });
+    sc_start();
+}
+
+inline void idle()
 {
     track::fifo<int> requests("requests"), replies("replies");
     actor client("client", [&] {

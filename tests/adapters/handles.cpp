@@ -50,6 +50,7 @@ static void calls(simtrack::tracker &tracker)
     queue.enter(packet);
     queue.stay(reply, 20, 30);
     source.block(queue, "full");
+    simtrack_wait empty = queue.wait_begin(SIMTRACK_WAIT_STARVED, {source, nullptr}, std::string("idle"));
     lane.state("busy");
     lane.span("ahead", 40, 45, {simtrack_arg_bool("planned", true)}, packet);
     depth.value(2);
@@ -57,6 +58,9 @@ static void calls(simtrack::tracker &tracker)
     lane.state(nullptr);
     lane.instant("tick");
     depth.add();
+    depth.sample(9);
+    queue.wait_end(empty);
+    source.move(source.new_object_at("late", 8, 4));
     source.unblock();
     queue.exit(packet);
     queue.end_object(packet);

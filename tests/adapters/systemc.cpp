@@ -65,6 +65,7 @@ int sc_main(int argc, char *argv[])
                                                      {"second_tracker", second_tracker},
                                                      {"back_pressure", back_pressure},
                                                      {"deadlock", deadlock},
+                                                     {"idle", idle},
                                                      {"killed_reader", killed_reader},
                                                      {"random_fifo", random_fifo},
                                                      {"random_transactions", random_transactions},

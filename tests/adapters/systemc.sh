@@ -107,21 +107,27 @@ a_fifo_shows_its_capacity_and_who_waits_for_whom() {
   assert_perfetto trace.pftrace 'SELECT path, name, ts, dur FROM timeline WHERE dur != 0 ORDER BY ts' \
     'top::source::blocked,queue full,0,10000
 top::source::blocked,queue full,10000,10000
-top::sink::blocked,queue empty,50000,-1'
-  assert_equal "$(blame stats.json | sort)" 'top::sink 20000
-top::source 20000'
+top::sink::starved,queue empty,50000,-1'
+  assert_equal "$(blame stats.json | sort)" 'top::sink 20000'
+  assert_equal "$(jq -r '.starved[] | "\(.path) \(.ticks)"' stats.json)" 'top::source 20000'
 }
 
 a_deadlock_over_fifos_is_found() {
   model 0 deadlock --stats-file stats.json
-  assert_equal "$(jq -c '.deadlock | sort' stats.json)" '["client","server::first"]'
+  assert_equal "$(jq -c '[.cycles[0].members[] | [.path, .reason, .starved]]' stats.json)" \
+    '[["client","requests full",false],["server","go empty",true]]'
+}
+
+servers_that_idle_in_a_ring_are_no_deadlock() {
+  model 0 idle --stats-file stats.json
+  assert_equal "$(jq -c '[.deadlock, .blame]' stats.json)" '[[],[]]'
   # No port says who will write the first reply, so the wait for it is charged to the FIFO.
-  assert_equal "$(blame stats.json)" 'replies 10000'
+  assert_equal "$(jq -r '.starved[] | "\(.path) \(.ticks)"' stats.json)" 'replies 10000'
 }
 
 a_killed_process_waits_no_longer() {
   model 0 killed_reader --perfetto
-  assert_perfetto trace.pftrace 'SELECT path, name, ts, dur FROM timeline' 'reader::blocked,queue empty,0,10000'
+  assert_perfetto trace.pftrace 'SELECT path, name, ts, dur FROM timeline' 'reader::starved,queue empty,0,10000'
 }
 
 a_fifo_behaves_as_sc_fifo_and_records_every_change() {
@@ -209,7 +215,8 @@ a_disabled_model_compiles_with_clang() {
 run_tests modules_are_mirrored_and_stamped_with_the_kernels_time the_tick_is_the_kernels_resolution \
   reports_reach_their_modules_and_act_as_before a_models_own_handler_still_runs_and_nothing_is_recorded_twice \
   the_report_that_ends_a_run_is_in_the_trace a_second_tracker_is_refused a_signal_becomes_a_monitor \
-  a_fifo_shows_its_capacity_and_who_waits_for_whom a_deadlock_over_fifos_is_found \
+  a_fifo_shows_its_capacity_and_who_waits_for_whom servers_that_idle_in_a_ring_are_no_deadlock \
+  a_deadlock_over_fifos_is_found \
   a_killed_process_waits_no_longer a_fifo_behaves_as_sc_fifo_and_records_every_change \
   every_path_through_the_protocol_is_one_journey dmi_and_debug_pass_through an_extended_phase_is_marked \
   a_transaction_with_no_response_joins_no_other the_example_shows_the_driver_waiting_for_the_engine \

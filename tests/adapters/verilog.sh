@@ -36,6 +36,7 @@ each_function_records_at_its_path_and_the_simulators_time() {
      ORDER BY ts, name" 'cases::calls::log,100%s between edges,1500,0
 cases::odd.name::x::inner::marks,odd,1500,0
 cases::calls::blocked,full,15000,10000
+cases::calls::queue::starved,idle,15000,10000
 cases::calls::work,job,15000,10000
 cases::calls::queue::objects,packet,15000,10000
 cases::calls::work,idle,25000,10000
@@ -45,7 +46,7 @@ cases::log,from C++,4005000,0' \
     "SELECT extract_arg(arg_set_id, 'debug.offset'), extract_arg(arg_set_id, 'debug.address'),
        extract_arg(arg_set_id, 'debug.way') FROM timeline WHERE name = 'packet'" -4,2147483648,east \
     "SELECT group_concat(value, ' ') FROM (SELECT * FROM samples WHERE path GLOB 'cases::calls*' AND ts > 0 ORDER BY id)
-     GROUP BY path" '1.5 2.5
+     GROUP BY path" '1.5 2.5 9.0
 1.0 0.0 3.0 2.0' \
     "SELECT count(*) FROM track WHERE parent_id IS NULL AND name LIKE '%1%ps%'" 1
 }
@@ -68,7 +69,7 @@ bound_monitors_agree_with_random_traffic() {
   done
 }
 
-a_sender_waits_until_its_last_channel_moves() {
+a_sender_waits_on_each_of_its_stalled_channels() {
   cases 0 '+simtrack=--perfetto --stats-file stats.json'
   assert_perfetto trace.pftrace \
     "SELECT path, name, ts, dur FROM timeline WHERE path GLOB 'cases::fork*' OR path GLOB 'cases::to_*'
@@ -76,13 +77,13 @@ a_sender_waits_until_its_last_channel_moves() {
     'cases::to_left::objects,beat,105000,40000
 cases::fork::blocked,to_left not ready,105000,40000
 cases::to_right::objects,beat,125000,50000
-cases::fork::blocked,to_right not ready,145000,30000
+cases::fork::blocked,to_right not ready,125000,50000
 cases::to_right::log,beat dropped,175000,0' \
     "SELECT max(value) FROM samples WHERE path GLOB 'cases::to_*::transfers' GROUP BY path" '1
 0'
   assert_equal "$(jq -r '.blame[] | select(.path | test("left|right")) | "\(.path) \(.ticks)"' stats.json)" \
-    'cases::left 40000
-cases::to_right 30000'
+    'cases::to_right 40000
+cases::left 30000'
 }
 
 a_miswired_fifo_is_reported_once() {
@@ -157,6 +158,6 @@ $2" \
 }
 
 run_tests each_function_records_at_its_path_and_the_simulators_time bound_monitors_agree_with_random_traffic \
-  a_sender_waits_until_its_last_channel_moves a_miswired_fifo_is_reported_once every_ending_leaves_every_event \
+  a_sender_waits_on_each_of_its_stalled_channels a_miswired_fifo_is_reported_once every_ending_leaves_every_event \
   options_come_from_the_environment_and_then_the_plusarg a_design_can_steer_the_recording \
   a_run_with_no_options_records_nothing a_failed_recording_fails_the_run the_report_explains_the_examples_stall

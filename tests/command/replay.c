@@ -205,6 +205,25 @@ static void partitions_with_pauses_give_the_live_calls_and_summary(UNUSED void *
     }
 }
 
+/* Objects that pass both ways between partitions within a tick may be replayed in another order. */
+static const char *less_traffic(const char *file)
+{
+    return RUN("grep", "-v", "^{\"from\":", file).out;
+}
+
+static void waits_and_late_stays_cross_every_kind_of_cut(UNUSED void **state)
+{
+    for (uint64_t seed = 0; seed < 32; seed++) {
+        unsigned features = RUN_WAITS_AND_LATE | (seed & 1 ? RUN_WITH_CUTS : 0) |
+                            (seed & 2 ? RUN_PARTITIONED : 0) | (seed & 4 ? RUN_DESTROYING : 0);
+        record(seed & 8 ? LIVE_OUTPUTS "--perfetto-from 90 --text-from 90 --stats-from 90" : LIVE_OUTPUTS,
+               seed, features);
+        assert_replays_as_live("trace.pftrace", !(features & RUN_PARTITIONED));
+        assert_same_text(less_traffic("again.json"), less_traffic("live.json"));
+        assert_replays_as_live("live.log", !(features & (RUN_WITH_CUTS | RUN_PARTITIONED)));
+    }
+}
+
 static void a_partition_made_before_the_window_records_none_of_that_time(UNUSED void **state)
 {
     for (uint64_t seed = 1; seed <= 4; seed++) {
@@ -307,6 +326,7 @@ int main(void)
         TEST(partitions_replay_as_perfetto_shows_them),
         TEST(partitions_lose_no_event),
         TEST(partitions_with_pauses_give_the_live_calls_and_summary),
+        TEST(waits_and_late_stays_cross_every_kind_of_cut),
         TEST(a_partition_made_before_the_window_records_none_of_that_time),
         TEST(an_object_that_ends_before_its_stay_elsewhere_counts_once),
         TEST(an_entity_made_again_in_a_pause_has_lost_its_capacity),

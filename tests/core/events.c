@@ -278,9 +278,48 @@ static void a_null_tracker_is_off(void **state UNUSED)
     assert_string_equal(stderr_release(), "");
 }
 
+/* The spy's table has `block`, and none of the functions that came after it. */
+static void a_backend_without_waits_gets_the_oldest_stalled_one_as_a_block(void **state UNUSED)
+{
+    start("");
+    simtrack_entity *master = simtrack_entity_new(root, "master");
+    simtrack_entity *on[] = {simtrack_entity_new(root, "a"), simtrack_entity_new(root, "b")};
+    simtrack_wait_begin(master, SIMTRACK_WAIT_STARVED, on, 1, "idle");
+    simtrack_wait read = simtrack_wait_begin(master, SIMTRACK_WAIT_STALLED, on, 2, "read");
+    at(1);
+    simtrack_block(master, on[1], "write");
+    simtrack_wait_end(master, simtrack_wait_begin(master, SIMTRACK_WAIT_STALLED, NULL, 0, "brief"));
+    simtrack_wait_begin(master, SIMTRACK_WAIT_STALLED, NULL, 0, "last");
+    at(2);
+    simtrack_wait_end(master, read);
+    at(3);
+    simtrack_entity_destroy(master);
+    finish_quietly();
+    assert_saw("block unblock",
+               "0 block master on a: read; 2 unblock master; 2 block master on b: write; 3 unblock master");
+}
+
+static void a_backend_without_them_gets_adds_samples_and_late_enters_as_it_can(void **state UNUSED)
+{
+    start("");
+    simtrack_entity *queue = simtrack_entity_new(root, "queue");
+    simtrack_monitor *hits = simtrack_monitor_new(root, "hits", "");
+    at(10);
+    simtrack_add(hits, 2);
+    simtrack_sample(hits, 7);
+    simtrack_add(hits, 2);
+    simtrack_stay(queue, SIMTRACK_NO_OBJECT, 1, 2);
+    simtrack_stay(queue, SIMTRACK_NO_OBJECT, 5, 12);
+    finish_quietly();
+    assert_saw("value occupancy", "10 value hits 2; 10 value hits 7; 10 value hits 4; 10 occupancy queue +1 "
+                                  "=1; 12 occupancy queue -1 =0");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        TEST(a_backend_without_waits_gets_the_oldest_stalled_one_as_a_block),
+        TEST(a_backend_without_them_gets_adds_samples_and_late_enters_as_it_can),
         TEST(counted_occupancy_moves_by_one_by_an_amount_or_to_a_value),
         TEST(an_object_occupies_its_size_only_where_capacity_is_in_bytes),
         TEST(scheduled_stays_happen_in_time_order_and_at_close),

@@ -89,13 +89,41 @@ static void time_never_goes_back(void **state UNUSED)
     at(10);
     at(9);
     assert_int_equal(simtrack_now(tracker), 10);
-    simtrack_enter_at(e, SIMTRACK_NO_OBJECT, 9);
-    simtrack_stay(e, SIMTRACK_NO_OBJECT, 9, 12);
+    simtrack_exit_at(e, SIMTRACK_NO_OBJECT, 9);
+    simtrack_stay(e, SIMTRACK_NO_OBJECT, 9, 8);
     simtrack_stay(e, SIMTRACK_NO_OBJECT, 12, 11);
     simtrack_span(lane, "backwards", 5, 4);
     simtrack_instant(lane, "now");
     finish_with_mistakes(5);
     assert_saw("occupancy span instant", "10 instant e::l now");
+}
+
+static void a_bad_wait_move_or_late_exit_is_named_and_ignored(void **state UNUSED)
+{
+    start("");
+    simtrack_entity *e = simtrack_entity_new(root, "e"), *far = simtrack_entity_new(root, "far");
+    simtrack_entity *many[SIMTRACK_MAX_TARGETS + 1] = {(simtrack_entity *)simtrack_lane_new(e, "lane")};
+    assert_int_equal(simtrack_wait_begin(e, SIMTRACK_WAIT_STALLED, many, 1, NULL), 0);
+    assert_int_equal(simtrack_wait_begin(e, SIMTRACK_WAIT_STALLED, many, G_N_ELEMENTS(many), NULL), 0);
+    assert_int_equal(simtrack_wait_begin(e, SIMTRACK_WAIT_STALLED, NULL, 1, NULL), 0);
+    simtrack_wait wait = simtrack_wait_begin(e, SIMTRACK_WAIT_STALLED, &far, 1, NULL);
+    simtrack_wait_begin(far, SIMTRACK_WAIT_STARVED, NULL, 0, NULL);
+    simtrack_wait_end(far, wait);
+    simtrack_wait_end(e, wait);
+    simtrack_wait_end(e, wait);
+    simtrack_wait_end(e, 0);
+    at(5);
+    simtrack_object object = simtrack_object_new(e, "packet", 0);
+    simtrack_enter(far, object);
+    simtrack_exit_at(far, object, 4);
+    simtrack_partition_new(far);
+    simtrack_move(e, object);
+    const char *printed = finish_with_mistakes(7);
+    assert_contains(printed, "a wait on 1025 entities; the limit is 1024");
+    assert_contains(printed, "an end of a wait that is not open");
+    assert_contains(printed, "an exit at tick 4 goes back before tick 5");
+    assert_contains(printed, "a move cannot exit far, which is another partition's");
+    assert_saw("block unblock", "0 block e on far: blocked; 0 unblock e");
 }
 
 static void a_bad_name_gives_a_node_that_is_off(void **state UNUSED)
@@ -313,6 +341,7 @@ int main(void)
         TEST(an_activity_cannot_be_ended_on_another_lane),
         TEST(a_stale_object_is_not_taken_for_the_one_that_followed_it),
         TEST(time_never_goes_back),
+        TEST(a_bad_wait_move_or_late_exit_is_named_and_ignored),
         TEST(a_bad_name_gives_a_node_that_is_off),
         TEST(a_destroyed_node_or_one_of_another_kind_or_tracker_is_refused),
         TEST(bad_values_are_named),

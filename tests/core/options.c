@@ -139,10 +139,10 @@ static void a_prefix_leaves_a_host_its_flags_of_the_same_name(void **state UNUSE
 static void argv_takes_an_options_file_and_refuses_a_mistyped_perfetto_flag(void **state UNUSED)
 {
     int argc = 0;
-    char **argv = split("model @options --stats-interval 5", &argc);
+    char **argv = split("model @options --stats-period 5", &argc);
     file_write("options", "--perfetto-file from-file.pftrace");
     assert_true(simtrack_close(simtrack_open_args(NULL, &argc, argv, NULL), NULL));
-    assert_left(argv, argc, "model --stats-interval 5");
+    assert_left(argv, argc, "model --stats-period 5");
     assert_true(file_exists("from-file.pftrace"));
 
     simtrack_error *error = NULL;

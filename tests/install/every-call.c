@@ -46,6 +46,8 @@ static void use_objects(simtrack_entity *top)
     simtrack_enter(queue, request);
     simtrack_block(queue, link, "no credit");
     simtrack_unblock(queue);
+    simtrack_wait_end(queue, simtrack_wait_begin(queue, SIMTRACK_WAIT_STARVED, &link, 1, "empty"));
+    simtrack_move(queue, request);
     simtrack_exit(queue, request);
     simtrack_object_drop(top, simtrack_object_new_child(top, "prefetch", 64, request));
     request = simtrack_object_import(link, "request", 64, simtrack_object_export(queue, request));
@@ -81,6 +83,7 @@ static void use_lanes(simtrack_entity *top)
     if (simtrack_monitor_on(monitor))
         simtrack_value(monitor, 50);
     simtrack_add(simtrack_monitor_at(top, "hits", ""), 1);
+    simtrack_sample(monitor, 3);
     simtrack_monitor_destroy(monitor);
 }
 

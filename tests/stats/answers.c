@@ -220,9 +220,11 @@ static void check_counter(const struct summary *summary, char **cells)
 {
     if (!g_str_has_suffix(cells[0], "::occupancy")) {
         const struct monitor_row *row = row_of(summary->monitors, cells[0]);
-        assert_near(row->figures.mean * (double)row->figures.ticks, CELL(1), 1e-9);
-        assert_near(row->figures.max, CELL(2), 0);
-        assert_near(row->figures.min, CELL(3), 0);
+        bool is_sampled = row->samples.count;
+        assert_near(is_sampled ? row->samples.mean : row->figures.mean * (double)row->figures.ticks,
+                    CELL(is_sampled ? 5 : 1), 1e-9);
+        assert_near(is_sampled ? row->samples.max : row->figures.max, CELL(2), 0);
+        assert_near(is_sampled ? row->samples.min : row->figures.min, CELL(3), 0);
         return;
     }
     *g_strrstr(cells[0], "::") = '\0';
@@ -251,7 +253,8 @@ static void figures_agree_with_perfettos_sql(UNUSED void **state)
         "trace.pftrace", durations_query("replace(path, '::objects', '')", "'any'", "path LIKE '%::objects'"),
         durations_query("replace(path, '::blocked', '')", "name", "path LIKE '%::blocked'"),
         durations_query("path", "name", "path LIKE '%::state'"),
-        textf("SELECT path, sum(value * ticks), max(value), min(value), sum((value > 0) * ticks) FROM ("
+        textf("SELECT path, sum(value * ticks), max(value), min(value), sum((value > 0) * ticks), avg(value) "
+              "FROM ("
               "SELECT path, value, lead(ts, 1, %" PRIu64
               ") OVER (PARTITION BY path ORDER BY ts, id) - ts AS ticks"
               " FROM samples) GROUP BY path",

@@ -8,13 +8,13 @@ version_1=$TOP_SRCDIR/tests/data/summary-v1.json
 
 # The names in the tree, with their indentation.
 tree_rows() {
-  sed -n '/^Entities by/,/^$/p' stdout | sed -n '4,$p' | cut -c 112- | grep . | tr '\n' '|'
+  sed -n '/^Entities by/,/^$/p' stdout | sed -n '4,$p' | cut -c 83- | grep . | tr '\n' '|'
 }
 
 every_input_gives_every_view() {
   for view in txt json html; do
     "$sample" --stats-file "live.$view" --perfetto --text-file run.log --text-level trace
-    for input in trace.pftrace run.log "$version_1"; do
+    for input in trace.pftrace run.log; do
       run 0 "$simtrack" report "$input" -o "replayed.$view"
       cmp "live.$view" "replayed.$view"
     done
@@ -26,36 +26,63 @@ every_input_gives_every_view() {
 }
 
 findings_come_first() {
+  "$sample" --stats >stdout
+  assert_equal "$(sed -n '3,5p' stdout)" 'Deadlock since 200 ns: top::memory::bank and top::memory::queue wait for each other, with no way
+  out.
+top::memory::bank causes 74.4% of the back-pressure.'
+  assert_contains stdout 'top::memory::queue  (busy)  holds 1: write 11'
+  assert_contains stdout '20 ns  25.6%  in or behind a wait cycle'
+  assert_contains stdout '1. read 3 took 10 ns from 40 ns (median 9 ns)'
+  assert_contains stdout '4 ns     3 ns  top::memory::queue  <- most over its median'
+  assert_contains stdout '1 ns           in no entity'
+  assert_contains stdout 'To trace it: --perfetto-from 40 --perfetto-until 51'
+}
+
+the_first_releases_summary_shows_all_that_it_has() {
+  "$sample" --stats-file live.json >/dev/null
+  run 0 "$simtrack" diff "$version_1" live.json
   run 0 "$simtrack" report "$version_1"
-  assert_equal "$(sed -n '3,5p;8,9p' stdout)" "Deadlock since tick 200. Each waits for the next, and the last for the first:
-  top::memory::bank  (no room for the reply)  holds nothing
-  top::memory::queue  (busy)  holds 1: write 11
-             58  100.0%  top::memory::bank
-             20 ticks more were spent in or behind a wait cycle"
-  assert_contains stdout '1. read 3 took 10 ticks from tick 40 (median 9)'
-  assert_contains stdout '4           3  top::memory::queue  <- most over its median'
-  assert_contains stdout '1              in no entity'
-  assert_contains stdout 'To trace it: --perfetto-from 40 --perfetto-until 51 --perfetto-filter-regex'
+  assert_contains stdout 'Deadlock since 200 ns'
+  assert_contains stdout '4 ns     3 ns  top::memory::queue  <- most over its median'
+  assert_lacks stdout 'Where the mean'
+  assert_equal "$("$simtrack" report --json "$version_1" | jq -S .)" "$(jq -S . "$version_1")"
+}
+
+the_view_fits_a_screen_and_has_real_units() {
+  for name in mesh ring cpu; do
+    "$TOP_BUILDDIR/models/$name" --stats >stdout 2>/dev/null
+    assert_equal "$(head -n 40 stdout | awk 'length > 100')" ''
+    head -n 25 stdout >screen
+    assert_contains screen 'in all'
+  done
+  printf '%s\n' '0 TRACE a object #1 read' '0 TRACE a enter #1' '4980000 TRACE a finish #1' >slow.log
+  run 0 "$simtrack" report slow.log --time-unit 1ps
+  assert_contains stdout 'The mean read takes 4.98 us'
+  assert_contains stdout '200.8k/s'
+  assert_lacks stdout '4,980,000'
+  run 0 "$simtrack" report slow.log --time-unit cycle
+  assert_contains stdout 'The mean read takes 4,980,000 cycles'
+  assert_lacks stdout 'e-0'
 }
 
 the_tree_sorts_cuts_and_filters() {
   run 0 "$simtrack" report "$version_1"
-  assert_equal "$(tree_rows)" 'top|  memory|    bank|    queue|  source|'
+  assert_equal "$(tree_rows)" 'top| memory|  bank|  queue| source|'
   run 0 "$simtrack" report "$version_1" --sort blocked
-  assert_equal "$(tree_rows)" 'top|  memory|    queue|    bank|  source|'
-  assert_equal "$(awk '$NF == "top" || $NF == "memory" || $NF == "queue" {print $1, $2}' stdout)" '78 0
+  assert_equal "$(tree_rows)" 'top| memory|  queue|  bank| source|'
+  assert_equal "$(awk '$NF == "top" || $NF == "memory" || $NF == "queue" {print $1, $3}' stdout)" '78 0
 49 0
 39 39'
   run 0 "$simtrack" report "$version_1" --depth 2
-  assert_equal "$(tree_rows)" 'top|  memory|  source|'
+  assert_equal "$(tree_rows)" 'top| memory| source|'
   run 0 "$simtrack" report "$version_1" --limit 3
-  assert_equal "$(tree_rows)" 'top|  memory|    bank|'
+  assert_equal "$(tree_rows)" 'top| memory|  bank|'
   assert_contains stdout 'and 2 more'
   run 0 "$simtrack" report "$version_1" --filter 'queue$'
-  assert_equal "$(tree_rows)" 'top|  memory|    queue|'
+  assert_equal "$(tree_rows)" 'top| memory|  queue|'
   assert_lacks stdout 'top::memory::bank::power'
-  mv stdout replayed
-  "$sample" --stats-match 'queue$' | cmp - replayed
+  "$sample" --stats-match 'queue$' --perfetto >live
+  "$simtrack" report trace.pftrace --filter 'queue$' | cmp - live
 }
 
 a_window_on_a_trace_is_the_live_window() {
@@ -256,7 +283,8 @@ END
 }
 
 run_tests report_takes_every_option_of_the_stats_backend \
-  every_input_gives_every_view findings_come_first the_tree_sorts_cuts_and_filters \
+  every_input_gives_every_view the_first_releases_summary_shows_all_that_it_has \
+  the_view_fits_a_screen_and_has_real_units findings_come_first the_tree_sorts_cuts_and_filters \
   a_window_on_a_trace_is_the_live_window an_imperfect_recording_says_so_at_the_top \
   a_cut_or_damaged_trace_reports_what_precedes_the_fault a_log_of_messages_alone_does_not_pass_for_an_idle_run \
   a_summary_may_have_passed_through_other_tools \

@@ -59,10 +59,15 @@ const void *row_of(const GArray *list, const char *name)
     return row;
 }
 
+uint64_t time_of_row(const GArray *rows, const char *path)
+{
+    const struct time_row *row = find_row(rows, path);
+    return row ? row->ticks : 0;
+}
+
 uint64_t blame_of(const struct summary *summary, const char *path)
 {
-    const struct time_row *row = find_row(summary->blame, path);
-    return row ? row->ticks : 0;
+    return time_of_row(summary->blame, path);
 }
 
 void check_near(double found, double expected, double tolerance, const char *what, const char *file, int line)
@@ -95,4 +100,17 @@ void assert_durations(const simtrack_durations *found, GArray *samples)
     guint p50_rank = (count + 1) / 2, p99_rank = (count * 99 + 99) / 100;
     assert_near(found->p50, *ITEM(samples, uint64_t, p50_rank - 1), 0.01);
     assert_near(found->p99, *ITEM(samples, uint64_t, p99_rank - 1), 0.01);
+}
+
+const char *const every_output[] = {"s.json", "trace.pftrace", "trace.log", NULL};
+
+const struct summary *report_on(const char *file)
+{
+    assert_status(SIMTRACK("report", file, "-o", "report.json"), 0);
+    return load_summary("report.json");
+}
+
+simtrack_entity *entity_in(simtrack_tracker *tracker, const char *path)
+{
+    return simtrack_entity_at(simtrack_root(tracker), path);
 }

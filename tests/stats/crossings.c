@@ -1,25 +1,6 @@
 /* Figures where two features meet, each with its right value: live, and replayed from a trace and a text. */
 #include "stats/common.h"
 
-#define EVERY_OUTPUT "--stats-file s.json --perfetto --text-file trace.log --text-level trace "
-/* Closes a tracker that was opened with EVERY_OUTPUT. */
-#define FOR_EACH_SUMMARY(summary, tracker) \
-    close_tracker(tracker); \
-    for (const char *const *file = files; *file && ((summary) = report_on(*file)); file++)
-
-static const char *const files[] = {"s.json", "trace.pftrace", "trace.log", NULL};
-
-static const struct summary *report_on(const char *file)
-{
-    assert_status(SIMTRACK("report", file, "-o", "report.json"), 0);
-    return load_summary("report.json");
-}
-
-static simtrack_entity *entity_in(simtrack_tracker *tracker, const char *path)
-{
-    return simtrack_entity_at(simtrack_root(tracker), path);
-}
-
 static simtrack_entity_stats figures_of(const struct summary *summary, const char *path)
 {
     return ((const struct entity_row *)row_of(summary->entities, path))->figures;
@@ -145,7 +126,7 @@ static void side_by_side_each_run_keeps_its_rates_and_metadata(UNUSED void **sta
     assert_status(SIMTRACK("merge", "--side-by-side", "short.pftrace", "long.pftrace", "--perfetto",
                            "--stats-file", "s.json", "--text-file", "trace.log", "--text-level", "trace"),
                   0);
-    for (const char *const *file = files; *file; file++) {
+    for (const char *const *file = every_output; *file; file++) {
         const struct summary *summary = report_on(*file);
         for (size_t run = 0; run < 2; run++) {
             assert_near(figures_of(summary, textf("%s::queue", runs[run])).throughput, 1, 0);

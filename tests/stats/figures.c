@@ -8,11 +8,6 @@
 
 #define TO_JSON "--stats-file s.json "
 
-static simtrack_entity *entity_in(simtrack_tracker *tracker, const char *path)
-{
-    return simtrack_entity_at(simtrack_root(tracker), path);
-}
-
 static simtrack_entity_stats stats_of(const simtrack_entity *entity)
 {
     simtrack_entity_stats stats;

@@ -26,3 +26,17 @@ tests_stats_forest_SOURCES = tests/stats/forest.c
 tests_stats_forest_LDADD = $(STATS_TEST_LIBS)
 tests_stats_long_lists_SOURCES = tests/stats/long_lists.c $(STATS_TEST_FILES)
 tests_stats_long_lists_LDADD = $(STATS_TEST_LIBS)
+
+STATS_VERDICT_TESTS = tests/stats/planted tests/stats/blame tests/stats/hangs tests/stats/own_time tests/stats/everyday
+check_PROGRAMS += $(STATS_VERDICT_TESTS)
+TESTS += $(STATS_VERDICT_TESTS)
+tests_stats_planted_SOURCES = tests/stats/planted.c $(STATS_TEST_FILES)
+tests_stats_planted_LDADD = $(STATS_TEST_LIBS)
+tests_stats_blame_SOURCES = tests/stats/blame.c $(STATS_TEST_FILES)
+tests_stats_blame_LDADD = $(STATS_TEST_LIBS)
+tests_stats_hangs_SOURCES = tests/stats/hangs.c $(STATS_TEST_FILES)
+tests_stats_hangs_LDADD = $(STATS_TEST_LIBS)
+tests_stats_own_time_SOURCES = tests/stats/own_time.c $(STATS_TEST_FILES)
+tests_stats_own_time_LDADD = $(STATS_TEST_LIBS)
+tests_stats_everyday_SOURCES = tests/stats/everyday.c $(STATS_TEST_FILES)
+tests_stats_everyday_LDADD = $(STATS_TEST_LIBS)

@@ -47,7 +47,7 @@ static struct summary *parse(const char *text, const struct schema *schema)
 
 static const char *as_json(const struct summary *summary)
 {
-    struct printer printer = {g_string_new(NULL), NULL};
+    struct printer printer = {.text = g_string_new(NULL)};
     print_json(&printer, summary, false);
     return until_teardown(g_string_free(printer.text, false));
 }

@@ -30,7 +30,7 @@ static const char *reread(const char *text)
     struct summary *summary = summary_parse(text, strlen(text), &summary_schema, &error);
     if (!summary)
         return textf("%s", error->message);
-    struct printer printer = {g_string_new(NULL), NULL};
+    struct printer printer = {.text = g_string_new(NULL)};
     print_json(&printer, summary, false);
     summary_free(summary);
     return until_teardown(g_string_free(printer.text, false));

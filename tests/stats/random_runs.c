@@ -83,21 +83,25 @@ static void check_lifetimes(const struct world *world, const struct summary *sum
     guint count = list_length(world->lifetimes);
     const struct kind_row *kind = find_row(summary->kinds, "packet");
     assert_durations(kind ? &kind->figures.lifetime : &(simtrack_durations){0}, world->lifetimes);
+    if (kind)
+        assert_near(time_in_rows(kind->breakdown), kind->figures.lifetime.total, 0);
     assert_int_equal(list_length(summary->slowest), MIN(count, SLOWEST));
     for (guint i = 0; i < MIN(count, SLOWEST); i++)
         assert_int_equal(ITEM(summary->slowest, struct journey_row, i)->ticks,
                          *ITEM(world->lifetimes, uint64_t, count - 1 - i));
 }
 
+/* Debts move blame from one unit to another, which tests/stats/blame.c looks at. They add and lose none. */
 static void check_waits(const struct world *world, const struct summary *summary)
 {
-    assert_int_equal(summary->cycle_ticks, world->cycle_ticks);
+    assert_near(time_in_rows(summary->blame) + (double)summary->cycle_ticks, world->stalled_ticks, 0);
     for (unsigned i = 0; i < UNITS; i++) {
         bool is_in_cycle = false;
         FOR_EACH_ITEM (const struct cycle_row, cycle, summary->cycles)
             is_in_cycle |= find_row(cycle->members, path_of(i)) != NULL;
+        FOR_EACH_ITEM (const struct cycle_row, cycle, summary->recurring_cycles)
+            is_in_cycle |= find_row(cycle->members, path_of(i)) != NULL;
         assert_int_equal(is_in_cycle, world->units[i].was_in_cycle);
-        assert_int_equal(blame_of(summary, path_of(i)), world->units[i].blame);
     }
 }
 

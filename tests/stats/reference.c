@@ -76,9 +76,7 @@ void reference_update_recording(struct world *world)
 static void count_tick(struct world *world, unsigned index)
 {
     struct unit *unit = &world->units[index];
-    unsigned end = chain_end(world, index);
-    if (unit->block.is_open)
-        ++*(end == NO_TARGET ? &world->cycle_ticks : &world->units[end].blame);
+    world->stalled_ticks += unit->block.is_open;
     if (unit->is_hidden)
         return;
     unit->expected.ticks++;

@@ -42,7 +42,7 @@ struct unit {
 
     /* What the summary should say. */
     simtrack_entity_stats expected;
-    uint64_t area, blame, timely_exits, activity_ticks[NAMES], blocked_ticks[NAMES], value_ticks;
+    uint64_t area, timely_exits, activity_ticks[NAMES], blocked_ticks[NAMES], value_ticks;
     double value_area, value_min, value_max;
     GArray *residences, *durations[NAMES];
     bool was_in_cycle;
@@ -69,7 +69,7 @@ struct world {
     unsigned features, outputs;
     simtrack_tracker *tracker, *partition;
     simtrack_entity *top;
-    uint64_t now, from, until, last_cut, recorded, cycle_ticks;
+    uint64_t now, from, until, last_cut, recorded, stalled_ticks;
     bool is_paused, is_recording, clock_has_ended;
     struct unit units[UNITS];
     struct {

@@ -24,6 +24,7 @@ enum {
     RUN_DESTROYING = 4,
     RUN_PARTITIONED = 8,
     RUN_LEFT_OPEN = 16,
+    RUN_WAITS_AND_LATE = 32, /* waits on several, late stays, moves, adds and samples */
 };
 
 /* Makes calls of every kind, with no mistake among them, and closes the tracker unless told not to. */

@@ -6,6 +6,7 @@
 #define UNITS 5
 #define OBJECTS 8
 #define ACTIVITIES 4
+#define WAITS 3
 #define STEPS 500
 
 struct unit {
@@ -14,6 +15,7 @@ struct unit {
     simtrack_lane *lane;
     simtrack_monitor *monitor;
     simtrack_activity activities[ACTIVITIES];
+    simtrack_wait waits[WAITS];
     uint64_t counted;
 };
 
@@ -251,6 +253,49 @@ static void step(struct model *model)
         run_ahead(model, text);
 }
 
+static void toggle_wait(struct model *model, struct unit *unit)
+{
+    simtrack_wait *wait = &unit->waits[below(model, WAITS)];
+    simtrack_entity *on[20];
+    size_t count = below(model, below(model, 10) ? 3 : G_N_ELEMENTS(on));
+    for (size_t i = 0; i < count; i++)
+        on[i] = below(model, 8) ? model->units[below(model, UNITS)].entity : NULL;
+    simtrack_wait_end(unit->entity, *wait);
+    *wait = *wait ? 0
+                  : simtrack_wait_begin(unit->entity, (simtrack_wait_kind)below(model, 2), on, count,
+                                        word(model));
+}
+
+static void tell_late(struct model *model, struct unit *unit)
+{
+    uint64_t now = simtrack_now(model->tracker), begin = now - below(model, MIN(now, 30) + 1);
+    uint64_t end = begin + below(model, now - begin + 1), choice = below(model, 3);
+    simtrack_object object =
+        below(model, 4) ? simtrack_object_new_at(unit->entity, word(model), 32, begin) : 0;
+    if (choice == 0) {
+        simtrack_stay(unit->entity, object, begin, end);
+    } else {
+        simtrack_enter_at(unit->entity, object, begin);
+        if (object && choice == 1)
+            simtrack_move(model->top, simtrack_entity_tracker(unit->entity) == model->tracker ? object : 0);
+        else
+            simtrack_exit_at(unit->entity, object, end);
+    }
+    simtrack_object_end(unit->entity, object);
+}
+
+static void step_further(struct model *model)
+{
+    struct unit *unit = &model->units[below(model, UNITS)];
+    uint64_t choice = below(model, 12);
+    if (choice < 3)
+        toggle_wait(model, unit);
+    else if (choice == 3)
+        tell_late(model, unit);
+    else if (choice < 6)
+        (choice == 4 ? simtrack_add : simtrack_sample)(unit->monitor, real(model));
+}
+
 void random_run(simtrack_tracker *tracker, uint64_t seed, unsigned features)
 {
     static const char *const names[] = {"unit0", "unit1", "unit2"};
@@ -264,6 +309,8 @@ void random_run(simtrack_tracker *tracker, uint64_t seed, unsigned features)
     for (int i = 0; i < STEPS; i++) {
         if (i == STEPS / 4 && (features & RUN_PARTITIONED))
             model.partition = simtrack_partition_new(model.units[1].entity);
+        if (features & RUN_WAITS_AND_LATE)
+            step_further(&model);
         step(&model);
         simtrack_set_time(model.partition, simtrack_now(tracker));
     }

@@ -24,8 +24,8 @@ static const char *record(const char *options, uint64_t seed, unsigned features)
 static void text_converts_to_the_same_text(UNUSED void **state)
 {
     for (uint64_t seed = 1; seed <= SEEDS; seed++) {
-        const char *live =
-            record(seed % 3 ? "" : "--monitor-window-ticks 16", seed, RUN_ODD_NAMES | RUN_DESTROYING);
+        const char *live = record(seed % 3 ? "" : "--monitor-window-ticks 16", seed,
+                                  RUN_ODD_NAMES | RUN_DESTROYING | RUN_WAITS_AND_LATE);
         assert_same_text(converted("live.log"), live);
     }
 }
@@ -35,8 +35,8 @@ static void a_trace_converts_to_the_live_text(UNUSED void **state)
     static const char *const options[] = {"--perfetto", "--perfetto-compress",
                                           "--perfetto --monitor-window-ticks 16"};
     for (uint64_t seed = 101; seed <= 100 + SEEDS; seed++) {
-        const char *live =
-            record(options[seed % G_N_ELEMENTS(options)], seed, RUN_ODD_NAMES | RUN_DESTROYING);
+        const char *live = record(options[seed % G_N_ELEMENTS(options)], seed,
+                                  RUN_ODD_NAMES | RUN_DESTROYING | RUN_WAITS_AND_LATE);
         assert_same_text(converted("trace.pftrace"), live);
     }
 }
@@ -45,7 +45,8 @@ static void text_with_cuts_converts_to_the_same_events(UNUSED void **state)
 {
     static const char *const options[] = {"", "--text-from 40 --text-until 150", "--text-filter unit2=warn"};
     for (uint64_t seed = 201; seed <= 200 + SEEDS; seed++) {
-        const char *live = record(options[seed % G_N_ELEMENTS(options)], seed, RUN_WITH_CUTS);
+        const char *live = record(options[seed % G_N_ELEMENTS(options)], seed,
+                                  RUN_WITH_CUTS | (seed % 2 ? RUN_WAITS_AND_LATE : 0));
         assert_same_text(events_of(converted("live.log")), events_of(live));
     }
 }
@@ -74,7 +75,7 @@ static void check_trace_from_text(uint64_t seed, unsigned features)
 
 static void text_gives_the_same_trace_as_the_live_run(UNUSED void **state)
 {
-    check_trace_from_text(400, RUN_DESTROYING);
+    check_trace_from_text(400, RUN_DESTROYING | RUN_WAITS_AND_LATE);
     check_trace_from_text(401, RUN_PARTITIONED);
 }
 
