@@ -43,6 +43,7 @@ struct collector {
     pthread_mutex_t lock; /* for the next two */
     struct names kinds, values;
     struct summary **destination; /* if not NULL, gets the summary in place of the file */
+    _Atomic uint64_t last_start;  /* the latest tick at which any partition started to record */
     atomic_bool is_writing;
     struct output_file file;
     struct copier *copier;
@@ -62,8 +63,9 @@ struct stats_stream {
     uint64_t next_mark;   /* on that clock: where the present interval ends; or UINT64_MAX */
     uint64_t name_limit;
     enum cutting cutting;
-    bool is_recording, is_stopping, is_following;
-    uint64_t whole_from; /* an object that was made before this tick has had a gap in its life */
+    bool is_stopping, is_following;
+    atomic_bool is_recording; /* which another partition reads, of an object that it releases */
+    uint64_t whole_from;      /* an object that was made before this tick has had a gap in its life */
     uint64_t first_tick, stopped_at;
     uint64_t clock_end;      /* the same as a tick */
     uint64_t last_scheduled; /* the latest tick of a stay or a span that it recorded ahead of the clock */

@@ -172,23 +172,6 @@ static struct progress progress_of(const struct collector *collector, unsigned f
     return progress;
 }
 
-static bool is_inside(const struct journey *journey, uint64_t until)
-{
-    for (const struct hop *hop = journey->hops; hop < journey->hops + journey->hop_count; hop++)
-        if (hop_holds_at(hop, until))
-            return true;
-    return false;
-}
-
-/* In a pause of any partition's. */
-static bool may_have_ended_unseen(const struct telling *telling, const struct journey *journey)
-{
-    bool has_paused = false;
-    FOR_EACH_STREAM(stream, telling->collector)
-    has_paused |= stream_stretch(stream)->tick > journey->begin;
-    return has_paused && !is_inside(journey, telling->summary->until);
-}
-
 static bool hangs(const struct telling *telling, const struct journey *journey, struct progress all,
                   uint64_t last_move)
 {
@@ -196,7 +179,7 @@ static bool hangs(const struct telling *telling, const struct journey *journey, 
     uint64_t from = summary->from, until = summary->until, age = until - MAX(journey->begin, from);
     struct progress own = progress_of(telling->collector, journey->kind, journey->kind);
     /* A model need not end its objects, and some are meant to last. */
-    if (!own.ends && !is_inside(journey, until))
+    if (!own.ends && !journey_is_inside(journey, until))
         return false;
     if (!all.ends) {
         uint64_t still = until - CLAMP(last_move, from, until);
@@ -241,8 +224,8 @@ static void add_stuck(const struct telling *telling)
     bool has_kind[MAX_KINDS + 1] = {0};
     for (guint i = 0; i < journeys->len; i++) {
         struct journey *journey = journeys->pdata[i];
-        if (!journey_is_alive(journey) || may_have_ended_unseen(telling, journey) ||
-            journey->begin > summary->until || !g_hash_table_add(families, &journey->family))
+        if (!journey_is_surely_alive(collector, journey, summary->until) || journey->begin > summary->until ||
+            !g_hash_table_add(families, &journey->family))
             continue;
         bool is_among_oldest = list_length(summary->stuck) < collector->slowest_limit;
         bool is_hung =

@@ -34,6 +34,11 @@ static void copy_args(struct journey *journey)
     journey->args = array_to_strv(texts);
 }
 
+static bool is_alive(const struct journey *journey)
+{
+    return !journey->fate && journey->seen_by && journey->seen_in == journey->seen_by->stretch_count;
+}
+
 /* One that is only restated may have outlived its parent, which a replay would still have. */
 static void find_family(struct registry *registry, struct journey *journey, uint64_t parent_id,
                         bool is_restated)
@@ -43,7 +48,7 @@ static void find_family(struct registry *registry, struct journey *journey, uint
     if (!parent)
         return;
     bool joins = parent->begin <= journey->begin &&
-                 (!is_restated || (parent->seen_by ? journey_is_alive(parent) : !parent->fate));
+                 (!is_restated || (parent->seen_by ? is_alive(parent) : !parent->fate));
     if (joins && parent->generation + 1 == MAX_GENERATIONS) {
         journey->family = journey->id;
     } else if (joins) {
@@ -104,7 +109,7 @@ void journey_on_object(void *self, const simtrack_object_info *object, simtrack_
     }
     if (!origin->restated)
         journey->place = object->creator;
-    else if (journey->seen_in != stream->stretch_count)
+    else if (!is_alive(journey))
         journey->place = NULL;
     if (UNLIKELY(journey->args))
         g_strfreev(g_steal_pointer(&journey->args));
@@ -324,15 +329,27 @@ static bool keep_if_old(struct stats_stream *stream, struct journey *journey)
     return true;
 }
 
-bool journey_is_alive(const struct journey *journey)
+bool journey_is_inside(const struct journey *journey, uint64_t until)
 {
-    return !journey->fate && journey->seen_by && journey->seen_in == journey->seen_by->stretch_count;
+    for (const struct hop *hop = journey->hops; hop < journey->hops + journey->hop_count; hop++)
+        if (hop_holds_at(hop, until))
+            return true;
+    return false;
+}
+
+bool journey_is_surely_alive(const struct collector *collector, const struct journey *journey, uint64_t until)
+{
+    return is_alive(journey) &&
+           (collector->last_start <= journey->begin || journey_is_inside(journey, until));
 }
 
 static void rank_or_free(struct stats_stream *stream, struct journey *journey)
 {
-    if (!(journey->fate == FATE_WHOLE ? keep_if_slow(stream, journey)
-                                      : journey_is_alive(journey) && keep_if_old(stream, journey)))
+    bool is_kept = journey->fate == FATE_WHOLE
+                       ? keep_if_slow(stream, journey)
+                       : journey_is_surely_alive(stream->collector, journey, stream_last_tick(stream)) &&
+                             keep_if_old(stream, journey);
+    if (!is_kept)
         journey_free(journey);
 }
 
@@ -342,7 +359,7 @@ static void release(struct stats_stream *stream, struct journey *journey)
     struct registry *registry = stream->collector->registry;
     registry_remove(registry, journey);
     /* Those that it has now may have been set since recording stopped. */
-    if (!journey->fate && !journey->args && !stream->is_recording)
+    if (!journey->fate && !journey->args && journey->seen_by && !journey->seen_by->is_recording)
         journey->args = g_new0(char *, 1);
     if (journey->fate == FATE_WHOLE)
         journey->value = kind_value_place(stream, journey->object);

@@ -35,8 +35,11 @@ void journey_end_activity(const struct stats_stream *stream, uint64_t id, const 
 
 /* Counts what has ended but was never released, and keeps the oldest of the rest: for a run with no close. */
 void journeys_settle(struct collector *collector);
-/* False too for one that was last heard of before a pause, in which it may have ended. */
-bool journey_is_alive(const struct journey *journey);
+/* Whether an entity held it when the recording ended, at `until`. */
+bool journey_is_inside(const struct journey *journey, uint64_t until);
+/* False too for one that may have ended unseen, in a pause of any partition's. */
+bool journey_is_surely_alive(const struct collector *collector, const struct journey *journey,
+                             uint64_t until);
 /* For sorting pointers to journeys: the slowest first, and the oldest first. */
 int journey_compare_slowest(const void *a, const void *b);
 int journey_compare_oldest(const void *a, const void *b);

@@ -154,6 +154,9 @@ static void start_stretch(struct stats_stream *stream, uint64_t tick)
     stream->stretches[stream->stretch_count++ % REMEMBERED_STRETCHES] = (struct stretch){tick, clock};
     stream->skipped = tick - clock;
     stream->is_recording = true;
+    _Atomic uint64_t *latest = &stream->collector->last_start;
+    for (uint64_t known = *latest; known < tick && !atomic_compare_exchange_weak(latest, &known, tick);)
+        continue;
 }
 
 /* Nodes that a start does not name were filtered out or destroyed meanwhile. */

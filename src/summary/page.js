@@ -9,7 +9,7 @@ const LISTED = {blame: 6, cycles: 8, histograms: 8, heat: 24, table: 20, holds: 
 // Keys that are zero or empty were left out, to keep the page small.
 const summary = {
   caveats: [], metadata: [], cycles: [], blame: [], slowest: [], kinds: [], entities: [], lanes: [], monitors: [],
-  heat: [], from: 0, until: 0, ticks: 0,
+  heat: [], stuck: [], errors: [], from: 0, until: 0, ticks: 0,
   ...JSON.parse(document.getElementById('summary').textContent),
 };
 
@@ -19,7 +19,7 @@ const wholeFormat = new Intl.NumberFormat('en', {maximumFractionDigits: 0});
 const partFormat = new Intl.NumberFormat('en', {maximumSignificantDigits: 3});
 const shortFormat = new Intl.NumberFormat('en', {notation: 'compact', maximumSignificantDigits: 3});
 
-const isNone = (value) => value === undefined || Number.isNaN(value);
+const isNone = (value) => value === undefined || value === null || Number.isNaN(value);
 const number = (value) => isNone(value) ? '–' : (Math.abs(value) >= 100 ? wholeFormat : partFormat).format(value);
 const short = (value) => value >= 1e6 ? shortFormat.format(value) : number(value);
 const percent = (share) => isNone(share) ? '–' : `${(100 * share).toFixed(1)}%`;
@@ -69,17 +69,32 @@ function holdings({occupancy, objects = 0, holds = []}) {
 function deadlockCard({since = 0, or_earlier: orEarlier, members = []}) {
   return element('div.card.deadlock',
     element('h3', `Deadlock since tick ${number(since)}${orEarlier ? ' or earlier' : ''}`),
-    element('p.soft', 'Each waits for the next, and the last for the first.'),
-    table(['Entity', 'Reason', 'Holds'], members.map((member) => [member.path, member.reason, holdings(member)])));
+    element('p.soft', 'Nothing can release any of these.'),
+    table(['Entity', 'Reason', 'Waits for', 'Holds'], members.map((member) =>
+      [member.path, member.reason, (member.on ?? []).join(' or '), holdings(member)])));
 }
 
+function hangCard() {
+  const hung = summary.stuck.filter((journey) => journey.hung);
+  const holder = (journey) => journey.hops?.findLast((hop) => hop.open)?.path ?? 'no entity';
+  const last = summary.last_finish;
+  return hung.length > 0 && element('div.card.deadlock', element('h3', 'Hang: objects that never ended'),
+    element('p.soft', isNone(last) ? 'No object finished.' : `The last object finished at tick ${number(last)}.`),
+    table(['Object', 'Stuck in', '#Age'], hung.slice(0, LISTED.blame).map((journey) =>
+      [`${journey.kind} ${journey.id ?? 0}`, holder(journey), number(journey.ticks)])));
+}
+
+const errorCard = () => summary.errors.length > 0 && element('div.card.deadlock',
+  element('h3', `Errors that the model logged: ${number(summary.error_count)}`),
+  table(['#Tick', 'Entity', 'Message'], summary.errors.map((error) => [number(error.tick ?? 0), error.path, error.text])));
+
 function blameCard() {
-  const total = sum(summary.blame, (row) => row.ticks);
+  const total = sum(summary.blame, (row) => row.ticks) + (summary.cycle_ticks ?? 0);
   const rows = summary.blame.slice(0, LISTED.blame);
   const card = element('div.card', element('h3', 'Who causes the back-pressure?'));
   if (rows.length) {
     card.append(element('div',
-      element('p.lead', element('b', rows[0].path), ` ends the wait chain for ${percent(rows[0].ticks / total)} of blocked time.`),
+      element('p.lead', element('b', rows[0].path), ` causes ${percent(rows[0].ticks / total)} of blocked time.`),
       table(['End of the chain', '', '#Ticks', '#Share'], rows.map((row, rank) =>
         [row.path, shareBar(row.ticks / total, rank ? 'div' : 'div.worst'), number(row.ticks), percent(row.ticks / total)])),
       more(summary.blame.length, rows.length)));
@@ -92,8 +107,10 @@ function blameCard() {
   return card;
 }
 
-// A median is only good to 1%.
-const excess = (hop) => (hop.ticks > 1.01 * hop.median ? hop.ticks - hop.median : 0);
+// An older summary has no own times. A median is only good to 1%.
+const hasOwnTimes = summary.slowest.some((journey) => journey.hops?.some((hop) => hop.own_ticks));
+const overMedian = (hop) => (hop.ticks > 1.01 * hop.median ? hop.ticks - hop.median : 0);
+const excess = (hop) => (hasOwnTimes ? hop.excess_ticks ?? 0 : overMedian(hop));
 const worstHop = (journey) => largest(journey.hops ?? [], excess, 1).find((hop) => excess(hop) > 0);
 
 function slownessCard() {
@@ -103,7 +120,7 @@ function slownessCard() {
   const kinds = largest(summary.kinds, (kind) => kind.count, LISTED.blame);
   return element('div.card', element('h3', 'Why was it slow?'),
     journey ? element('p.lead', `The slowest ${journey.kind} took ${number(journey.ticks ?? 0)} ticks against a median of ${number(journey.median)}.`,
-      hop ? [` It spent ${number(hop.ticks)} in `, element('b', hop.path), `, where the median is ${number(hop.median)}.`] : [],
+      hop ? [` It spent ${number(hop.own_ticks ?? hop.ticks)} in `, element('b', hop.path), `, ${number(excess(hop))} more than is usual there.`] : [],
       gaps > (hop?.ticks ?? 0) && ` No entity accounts for ${number(gaps)}.`)
       : element('p.lead', 'No journey was kept.'),
     kinds.length > 0 && table(['Lifetime of', '#Seen', '#Dropped', '#Unfinished', '#p50', '#p99', '#Max'], kinds.map((kind) =>
@@ -113,7 +130,7 @@ function slownessCard() {
 }
 
 const findings = () => element('div.cards', summary.cycles.slice(0, LISTED.cycles).map(deadlockCard),
-  more(summary.cycles.length, LISTED.cycles), blameCard(), slownessCard());
+  more(summary.cycles.length, LISTED.cycles), hangCard(), errorCard(), blameCard(), slownessCard());
 
 // ---- The slowest journeys
 
@@ -142,7 +159,7 @@ function journeyCard(journey) {
   const rows = steps.map((step) => {
     const left = Math.max(step.begin - begin, 0) / span;
     const kind = step.isGap ? 'div.gap' : step.hop === worst ? 'div.worst' : 'div';
-    const median = !step.isGap && styled(element('div.median'), {left: `${100 * Math.min(left + step.median / span, 1)}%`});
+    const median = !isNone(step.median) && styled(element('div.median'), {left: `${100 * Math.min(left + step.median / span, 1)}%`});
     return [step.isGap ? element('i.soft', step.path) : step.path,
       element('div.track', bar(kind, left, step.ticks / span), median), number(step.ticks), number(step.median)];
   });

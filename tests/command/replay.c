@@ -180,6 +180,15 @@ static const char *calls_of(const char *text)
     return moves_of(until_teardown(g_regex_replace_literal(other, text, -1, 0, "", 0, NULL)));
 }
 
+/* A move between partitions has no known order with another of its tick. And the list of objects that never
+ * ended rests on what a paused partition did to them and their parents, which is in no recording. */
+static void assert_same_across_partitions(void)
+{
+    const char *script = "/^{\"from\":/d; /\"hung\":/d";
+    const char *live = RUN("sed", script, "live.json").out;
+    assert_same_text(RUN("sed", script, "again.json").out, live);
+}
+
 static void assert_replays_as_live(const char *input, bool with_summary)
 {
     const char *text = text_of(textf("%s --stats-file again.json", input));
@@ -194,21 +203,15 @@ static void assert_replays_as_live(const char *input, bool with_summary)
 static void partitions_with_pauses_give_the_live_calls_and_summary(UNUSED void **state)
 {
     static const uint64_t seeds[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 14, 24, 26, 27, 48, 49, 50, 54, 64, 77};
+    static const unsigned features[] = {0, RUN_WITH_CUTS, RUN_WITH_CUTS | RUN_DESTROYING};
     for (size_t i = 0; i < G_N_ELEMENTS(seeds); i++) {
-        record(LIVE_OUTPUTS, seeds[i], RUN_PARTITIONED);
-        assert_replays_as_live("trace.pftrace", true);
-        record(LIVE_OUTPUTS, seeds[i], RUN_PARTITIONED | RUN_WITH_CUTS);
-        assert_replays_as_live("trace.pftrace", true);
-        record(LIVE_OUTPUTS, seeds[i], RUN_PARTITIONED | RUN_WITH_CUTS | RUN_DESTROYING);
-        assert_replays_as_live("trace.pftrace", true);
+        for (size_t j = 0; j < G_N_ELEMENTS(features); j++) {
+            record(LIVE_OUTPUTS, seeds[i], RUN_PARTITIONED | features[j]);
+            assert_replays_as_live("trace.pftrace", false);
+            assert_same_across_partitions();
+        }
         assert_replays_as_live("live.log", false); /* a text lacks some blocks of filtered-out entities */
     }
-}
-
-/* Objects that pass both ways between partitions within a tick may be replayed in another order. */
-static const char *less_traffic(const char *file)
-{
-    return RUN("grep", "-v", "^{\"from\":", file).out;
 }
 
 static void waits_and_late_stays_cross_every_kind_of_cut(UNUSED void **state)
@@ -219,7 +222,7 @@ static void waits_and_late_stays_cross_every_kind_of_cut(UNUSED void **state)
         record(seed & 8 ? LIVE_OUTPUTS "--perfetto-from 90 --text-from 90 --stats-from 90" : LIVE_OUTPUTS,
                seed, features);
         assert_replays_as_live("trace.pftrace", !(features & RUN_PARTITIONED));
-        assert_same_text(less_traffic("again.json"), less_traffic("live.json"));
+        assert_same_across_partitions();
         assert_replays_as_live("live.log", !(features & (RUN_WITH_CUTS | RUN_PARTITIONED)));
     }
 }

@@ -11,6 +11,7 @@ int main(void)
         {RUN_ODD_NAMES | RUN_WITH_CUTS, "--time-unit 3GHz --perfetto-time real"},
         {RUN_PARTITIONED, "--perfetto-objects 2"},
         {RUN_PARTITIONED | RUN_WITH_CUTS, "--perfetto-compress"},
+        {RUN_WAITS_AND_LATE | RUN_WITH_CUTS, ""},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(runs); i++) {
         g_autofree char *ours = g_strdup_printf(

@@ -22,7 +22,7 @@ $(cat stdout)"
 the_page_shows_the_findings_and_its_tree_works() {
   browse --stats-from 20
   assert_contains stdout 'notes: The recording is partial'
-  assert_contains stdout 'findings: Deadlock since tick 200|Who causes the back-pressure?|top::memory::bank ends'
+  assert_contains stdout 'findings: Deadlock since tick 200|Who causes the back-pressure?|top::memory::bank causes'
   assert_contains stdout 'The slowest read took 10 ticks against a median of 9. It spent 4 in top::memory::queue'
   saw 'hops: top::memory::queue|in no entity|top::memory::bank'
   saw 'second journey: read 6: 10 ticks from tick 100'
@@ -36,6 +36,12 @@ the_page_shows_the_findings_and_its_tree_works() {
   assert_contains stdout '|hit|miss|mW'
   saw 'collapsed: top'
   saw 'fetched: 0'
+}
+
+a_hang_and_an_error_come_before_the_blame() {
+  browse hang
+  assert_contains stdout '|Hang: objects that never ended|Errors that the model logged: 1|Who causes'
+  saw 'markup from names: 0'
 }
 
 names_stay_text_and_nothing_local_shows() {
@@ -57,4 +63,4 @@ a_hundred_thousand_entities_need_few_elements() {
 }
 
 run_tests the_page_shows_the_findings_and_its_tree_works names_stay_text_and_nothing_local_shows \
-  a_hundred_thousand_entities_need_few_elements
+  a_hang_and_an_error_come_before_the_blame a_hundred_thousand_entities_need_few_elements

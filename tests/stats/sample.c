@@ -74,6 +74,10 @@ int main(int argc, char **argv)
     if (!strcmp(mode, "odd"))
         add_odd(tracker, top);
     run(tracker, top, !strcmp(mode, "late"));
+    if (!strcmp(mode, "hang")) {
+        simtrack_set_time(tracker, 9000);
+        SIMTRACK_ERROR(top, "<b>timed out</b>");
+    }
     if (!strcmp(mode, "abort"))
         abort();
     if (tracker && simtrack_close(tracker, &error))
