@@ -56,8 +56,9 @@ struct journey {
         fold_at; /* a count of hops at which those beyond the limit are pooled, if it is past the limit */
     struct stripe *stripe;
     uint64_t begin, end;
-    uint64_t given_until;         /* each of its ticks before this has been given to a hop, or to none */
-    const simtrack_node *place;   /* where it went last, if that is known */
+    uint64_t given_until;       /* each of its ticks before this has been given to a hop, or to none */
+    const simtrack_node *place; /* where it went last, if that is known, and when */
+    uint64_t placed_at;
     struct stats_stream *seen_by; /* NULL for one that is followed only for its parent's sake */
     uint64_t seen_in;             /* a count of that one's stretches */
     const simtrack_node *creator;

@@ -107,10 +107,12 @@ void journey_on_object(void *self, const simtrack_object_info *object, simtrack_
     } else if (!journey->seen_by) {
         return;
     }
-    if (!origin->restated)
+    if (!origin->restated) {
         journey->place = object->creator;
-    else if (!is_alive(journey))
+        journey->placed_at = tick;
+    } else if (journey->placed_at < stream_stretch(stream)->tick) {
         journey->place = NULL;
+    }
     if (UNLIKELY(journey->args))
         g_strfreev(g_steal_pointer(&journey->args));
     journey_lock(stream->collector->registry, journey);
@@ -131,6 +133,7 @@ uint32_t journey_enter(struct stats_stream *stream, struct journey *journey, con
     /* A cut restates entities in no order of the object's, so it cannot tell the last of several. */
     if (!stream->cutting || !journey->place)
         journey->place = node;
+    journey->placed_at = stream->now;
     journey_lock(registry, journey);
     struct hop *cut = stream->cutting ? hops_find(journey, node, begin, UINT32_MAX) : NULL;
     uint32_t hint;

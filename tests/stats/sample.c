@@ -1,6 +1,7 @@
-/* usage: sample [wide | odd | late | abort] [OPTION...]
+/* usage: sample [wide | odd | late | hang | abort] [OPTION...]
  * A small run with something for every part of a summary. `wide` adds 100,000 entities, `odd` adds names that
- * could pass for markup, `late` makes one stay longer, and `abort` ends it with no close. */
+ * could pass for markup, `late` makes one stay longer, `hang` runs on to an error, and `abort` ends it with
+ * no close. */
 #include <simtrack.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -76,7 +77,7 @@ int main(int argc, char **argv)
     run(tracker, top, !strcmp(mode, "late"));
     if (!strcmp(mode, "hang")) {
         simtrack_set_time(tracker, 9000);
-        SIMTRACK_ERROR(top, "<b>timed out</b>");
+        SIMTRACK_ERROR(top, "<b id=\"bold\">timed out</b>");
     }
     if (!strcmp(mode, "abort"))
         abort();
