@@ -227,8 +227,10 @@ void family_leave(struct journey *journey, uint64_t now)
     if (journey->next_sibling)
         journey->next_sibling->link_to_it = journey->link_to_it;
     uint64_t needed_until = 0;
-    for (const struct journey *ancestor = journey->parent; ancestor; ancestor = ancestor->parent)
+    const struct journey *ancestor = journey->parent;
+    do
         needed_until = MAX(needed_until, ancestor->fate ? ancestor->end : UINT64_MAX);
+    while ((ancestor = ancestor->parent));
     for (uint32_t i = 0; i < journey->hop_count; i++) {
         struct hop hop = journey->hops[i];
         /* The end of an activity that outlasts its object never reaches the journey. */

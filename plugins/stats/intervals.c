@@ -75,7 +75,7 @@ static void put_mark(GArray **marks, guint index, const double *sums, guint sum_
     if (!*marks && is_zero)
         return;
     if (!*marks)
-        *marks = g_array_new(false, true, sum_count * sizeof(double));
+        *marks = g_array_new(false, true, sum_count * (guint)sizeof(double));
     guint old = (*marks)->len;
     g_array_set_size(*marks, MAX(old, index + 1));
     /* A partition that was paused for longer than the others has nothing more in their last intervals. */

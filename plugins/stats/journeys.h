@@ -43,6 +43,6 @@ bool journey_is_surely_alive(const struct collector *collector, const struct jou
 /* For sorting pointers to journeys: the slowest first, and the oldest first. */
 int journey_compare_slowest(const void *a, const void *b);
 int journey_compare_oldest(const void *a, const void *b);
-void journey_free(void *journey);
+void journey_free(void *data);
 
 #endif

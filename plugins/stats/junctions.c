@@ -77,7 +77,7 @@ static void list_edges(struct spread *spread, const struct junction *junction, u
 /* Each takes its turn after all that feed it. Those in or beyond a cycle get none, and keep their inputs. */
 static void pass_in_order(struct spread *spread, guint count)
 {
-    g_autofree struct junction **ready = g_new(struct junction *, count);
+    struct junction **ready = g_new(struct junction *, count);
     guint ready_count = 0;
     for (guint i = 0; i < count; i++)
         if (!spread->junctions[i].inputs)
@@ -91,6 +91,7 @@ static void pass_in_order(struct spread *spread, guint count)
                 ready[ready_count++] = next;
         }
     }
+    g_free(ready);
 }
 
 /* Ticks go round until they find a way out. Those that find none are the cycle's. */
@@ -111,7 +112,7 @@ static void pass_round(struct spread *spread, guint count, double total)
 static void share_out(struct wait_graph *graph, unsigned kind, uint64_t clock, uint64_t kept)
 {
     guint count = graph->junctions->len, edge_count = 0;
-    g_autofree struct junction *junctions = g_new(struct junction, count);
+    struct junction *junctions = g_new(struct junction, count);
     double weight = 0;
     for (guint i = 0; i < count; i++) {
         struct role *role = graph->junctions->pdata[i];
@@ -122,17 +123,18 @@ static void share_out(struct wait_graph *graph, unsigned kind, uint64_t clock, u
     }
     uint128 left = MIN((uint128)weight * kept, graph->junction_ticks);
     double total = (double)(graph->junction_ticks - left);
-    if (left == graph->junction_ticks)
-        return;
-    graph->junction_ticks = left;
-    g_autofree struct edge *edges = g_new0(struct edge, edge_count);
-    struct spread spread = {graph, clock, junctions, edges, 0};
-    for (guint i = 0; i < count; i++) {
-        junctions[i].ticks *= total / weight;
-        list_edges(&spread, &junctions[i], kind);
+    if (left < graph->junction_ticks) {
+        graph->junction_ticks = left;
+        struct spread spread = {graph, clock, junctions, g_new0(struct edge, edge_count), 0};
+        for (guint i = 0; i < count; i++) {
+            junctions[i].ticks *= total / weight;
+            list_edges(&spread, &junctions[i], kind);
+        }
+        pass_in_order(&spread, count);
+        pass_round(&spread, count, total);
+        g_free(spread.edges);
     }
-    pass_in_order(&spread, count);
-    pass_round(&spread, count, total);
+    g_free(junctions);
 }
 
 static void pass(struct wait_graph *graph, unsigned kind, uint64_t clock, uint64_t kept)

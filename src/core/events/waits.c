@@ -25,16 +25,15 @@ struct waits {
     GPtrArray *slots; /* all but the block's, by number; or NULL */
 };
 
-static struct wait *oldest_stalled(const struct waits *waits)
+static bool is_oldest_stalled(const struct wait *open)
 {
-    const GList *head = waits->open[SIMTRACK_WAIT_STALLED].head;
-    return head ? head->data : NULL;
+    return open->info.kind == SIMTRACK_WAIT_STALLED && !open->link.prev;
 }
 
 static inline void tell(struct sink *sink, struct node *entity, struct wait *wait, bool begins)
 {
     simtrack_wait_info *info = &wait->info;
-    if (!sink->ops->wait_begin && wait != oldest_stalled(entity->entity.waits))
+    if (!sink->ops->wait_begin && !is_oldest_stalled(wait))
         return;
     info->shown = entity->traced_by & sink->bit;
     info->slot_data = SINK_WORD(sink, wait);
@@ -78,7 +77,7 @@ static void empty_slot(struct wait *wait)
 static void close_wait(struct node *entity, struct wait *wait)
 {
     struct waits *waits = entity->entity.waits;
-    bool was_oldest = wait == oldest_stalled(waits);
+    const GList *next_oldest = is_oldest_stalled(wait) ? wait->link.next : NULL;
     struct sink *sink;
     FOR_EACH_SINK (sink, entity->partition, listeners(entity))
         tell(sink, entity, wait, false);
@@ -86,9 +85,9 @@ static void close_wait(struct node *entity, struct wait *wait)
     empty_slot(wait);
     if (wait != &waits->block)
         g_queue_push_head_link(&waits->spare[wait->info.kind], &wait->link);
-    FOR_EACH_SINK (sink, entity->partition, was_oldest && oldest_stalled(waits) ? listeners(entity) : 0)
+    FOR_EACH_SINK (sink, entity->partition, next_oldest ? listeners(entity) : 0)
         if (!sink->ops->wait_begin)
-            tell(sink, entity, oldest_stalled(waits), true);
+            tell(sink, entity, next_oldest->data, true);
 }
 
 static void restate(struct node *entity, struct sink *sink, enum restatement restatement)
