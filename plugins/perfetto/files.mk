@@ -1,23 +1,30 @@
-libinternal_la_SOURCES += plugins/perfetto/frames.c plugins/perfetto/frames.h plugins/perfetto/perfetto.h \
+libinternal_la_SOURCES += \
+	plugins/perfetto/frames.c plugins/perfetto/frames.h plugins/perfetto/perfetto.h \
 	plugins/perfetto/read/container.c plugins/perfetto/read/container.h plugins/perfetto/read/cursor.c \
 	plugins/perfetto/read/cursor.h plugins/perfetto/read/number_map.c plugins/perfetto/read/number_map.h \
 	plugins/perfetto/read/packet.c plugins/perfetto/read/packet.h plugins/perfetto/read/payload.c \
 	plugins/perfetto/read/payload.h plugins/perfetto/read/records.c plugins/perfetto/read/records.h \
-	plugins/perfetto/read/survey.c plugins/perfetto/read/survey.h plugins/perfetto/read/track_events.c \
-	plugins/perfetto/read/track_events.h plugins/perfetto/schema.h plugins/perfetto/write/backend.c \
-	plugins/perfetto/write/calls.h plugins/perfetto/write/counters.c plugins/perfetto/write/counters.h \
-	plugins/perfetto/write/draft.c plugins/perfetto/write/draft.h plugins/perfetto/write/durable.c \
-	plugins/perfetto/write/durable.h plugins/perfetto/write/journeys.c plugins/perfetto/write/journeys.h \
-	plugins/perfetto/write/late_stays.c plugins/perfetto/write/late_stays.h plugins/perfetto/write/numbered.c \
-	plugins/perfetto/write/numbered.h plugins/perfetto/write/parts.c plugins/perfetto/write/parts.h \
-	plugins/perfetto/write/recorder.h plugins/perfetto/write/ring.c plugins/perfetto/write/ring.h \
-	plugins/perfetto/write/sections.c plugins/perfetto/write/sections.h plugins/perfetto/write/settings.c \
-	plugins/perfetto/write/settings.h plugins/perfetto/write/shapes.h plugins/perfetto/write/short_events.h \
-	plugins/perfetto/write/slices.c plugins/perfetto/write/slices.h plugins/perfetto/write/structure.c \
-	plugins/perfetto/write/structure.h plugins/perfetto/write/tail.c plugins/perfetto/write/tail.h \
-	plugins/perfetto/write/trace_file.c plugins/perfetto/write/trace_file.h plugins/perfetto/write/tracks.c \
-	plugins/perfetto/write/tracks.h plugins/perfetto/write/waits.c plugins/perfetto/write/waits.h \
-	plugins/perfetto/write/wire.c plugins/perfetto/write/wire.h
+	plugins/perfetto/read/seek.c plugins/perfetto/read/seek.h plugins/perfetto/read/survey.c \
+	plugins/perfetto/read/survey.h plugins/perfetto/read/track_events.c \
+	plugins/perfetto/read/track_events.h plugins/perfetto/schema.h plugins/perfetto/target_text.c \
+	plugins/perfetto/target_text.h plugins/perfetto/time_scale.c plugins/perfetto/time_scale.h \
+	plugins/perfetto/write/backend.c plugins/perfetto/write/calls.h plugins/perfetto/write/counters.c \
+	plugins/perfetto/write/counters.h plugins/perfetto/write/draft.c plugins/perfetto/write/draft.h \
+	plugins/perfetto/write/durable.c plugins/perfetto/write/durable.h \
+	plugins/perfetto/write/late_stays.c plugins/perfetto/write/late_stays.h \
+	plugins/perfetto/write/notices.c plugins/perfetto/write/notices.h plugins/perfetto/write/numbered.c \
+	plugins/perfetto/write/numbered.h plugins/perfetto/write/objects.c plugins/perfetto/write/objects.h \
+	plugins/perfetto/write/parts.c plugins/perfetto/write/parts.h plugins/perfetto/write/recorder.h \
+	plugins/perfetto/write/restarts.c plugins/perfetto/write/restarts.h plugins/perfetto/write/ring.c \
+	plugins/perfetto/write/ring.h plugins/perfetto/write/sections.c plugins/perfetto/write/sections.h \
+	plugins/perfetto/write/settings.c plugins/perfetto/write/settings.h plugins/perfetto/write/shapes.h \
+	plugins/perfetto/write/short_events.h plugins/perfetto/write/slices.c \
+	plugins/perfetto/write/slices.h plugins/perfetto/write/stays.c plugins/perfetto/write/stays.h \
+	plugins/perfetto/write/structure.c plugins/perfetto/write/structure.h plugins/perfetto/write/tail.c \
+	plugins/perfetto/write/tail.h plugins/perfetto/write/trace_file.c \
+	plugins/perfetto/write/trace_file.h plugins/perfetto/write/tracks.c plugins/perfetto/write/tracks.h \
+	plugins/perfetto/write/waits.c plugins/perfetto/write/waits.h plugins/perfetto/write/wire.c \
+	plugins/perfetto/write/wire.h
 
 PERFETTO_GENERATED = plugins/perfetto/trace.pb-c.c plugins/perfetto/trace.pb-c.h
 nodist_libinternal_la_SOURCES += $(PERFETTO_GENERATED)

@@ -14,40 +14,25 @@ enum {
     UUID_HIGH_AT = 6,
     UUID_LOW_AT = 17,
     FIXED_AT = 27,
+    PRODUCT_AT = 33,
     VERSION_AT = 41,
-    CHECKSUM_AT = 45
+    CHECKSUM_AT = 45,
+    GUARD_AT = 49,
+    NOTICE_CHECKSUM_AT = SIGNATURE_SIZE - 4
 };
 
-/* A packet with a trace_uuid and a frame. The empty field after it keeps Perfetto from seeing a pprof file.
- */
-static const uint8_t blank_signature[SIGNATURE_SIZE] = {0x0a,
-                                                        47,
-                                                        0xca,
-                                                        0x05,
-                                                        22,
-                                                        0x08,
-                                                        [UUID_LOW_AT - 1] = 0x10,
-                                                        [FIXED_AT] = 0xfa,
-                                                        0x7f,
-                                                        19,
-                                                        0xa2,
-                                                        0x01,
-                                                        16,
-                                                        's',
-                                                        'i',
-                                                        'm',
-                                                        't',
-                                                        'r',
-                                                        'a',
-                                                        'c',
-                                                        'k',
-                                                        [CHECKSUM_AT + 4] = 0xc2,
-                                                        0x3e,
-                                                        0x00};
-static const uint8_t unknown_tag[] = {0xf2, 0x7f};
-
-/* A packet with a frame of seven words. */
-static const uint8_t header_start[] = {0x0a, 34, 0xfa, 0x7f, 31, 0xa2, 0x01, 28};
+/* A packet with a trace_uuid and a frame. */
+static const uint8_t signature_start[] = {0x0a, 47, 0xca, 0x05, 22, 0x08, [UUID_LOW_AT - 1] = 0x10};
+/* The tags and lengths of a frame, by version, and what fills the rest of their room. */
+#define FRAME_START_SIZE 6
+static const uint8_t signature_frames[][FRAME_START_SIZE] = {{0xfa, 0x7f, 19, 0xa2, 0x01, 16},
+                                                             {0xaa, 0xb5, 0x0a, 18, 0, 0}};
+static const uint8_t header_starts[][2 + FRAME_START_SIZE] = {{0x0a, 34, 0xfa, 0x7f, 31, 0xa2, 0x01, 28},
+                                                              {0x0a, 34, 0xaa, 0xb5, 0x0a, 30, 0, 0}};
+static const char product[] = "simtrack";
+/* This empty field keeps Perfetto from seeing a pprof file. */
+static const uint8_t guard[] = {0xc2, 0x3e, 0x00};
+static const uint8_t unknown_field[FIXED_AT - UUID_TAG_AT] = {0xb2, 0xb5, 0x0a, 21};
 
 static void store_word(uint8_t *at, uint32_t word)
 {
@@ -73,41 +58,71 @@ uint32_t checksum_of(const void *bytes, size_t size)
     return libdeflate_crc32(0, bytes, size);
 }
 
-void signature_encode(uint8_t bytes[SIGNATURE_SIZE], const struct trace_uuid *uuid)
+static uint32_t notice_checksum(const uint8_t bytes[SIGNATURE_SIZE])
 {
-    memcpy(bytes, blank_signature, SIGNATURE_SIZE);
-    if (!uuid)
-        memcpy(bytes + UUID_TAG_AT, unknown_tag, sizeof unknown_tag);
-    store_long_varint(bytes + UUID_HIGH_AT, uuid ? uuid->high : 0);
-    store_long_varint(bytes + UUID_LOW_AT, uuid ? uuid->low : 0);
+    return checksum_of(bytes + NOTICE_AT, NOTICE_CHECKSUM_AT - NOTICE_AT);
+}
+
+void signature_encode(uint8_t bytes[SIGNATURE_SIZE], const struct trace_uuid *uuid, const uint8_t *notice,
+                      size_t notice_size)
+{
+    memset(bytes, 0, SIGNATURE_SIZE);
+    memcpy(bytes, signature_start, sizeof signature_start);
+    if (uuid) {
+        store_long_varint(bytes + UUID_HIGH_AT, uuid->high);
+        store_long_varint(bytes + UUID_LOW_AT, uuid->low);
+    } else {
+        memcpy(bytes + UUID_TAG_AT, unknown_field, sizeof unknown_field);
+    }
+    memcpy(bytes + FIXED_AT, signature_frames[FORMAT_VERSION - 1], FRAME_START_SIZE);
+    memcpy(bytes + PRODUCT_AT, product, VERSION_AT - PRODUCT_AT);
     store_word(bytes + VERSION_AT, FORMAT_VERSION);
+    memcpy(bytes + GUARD_AT, guard, sizeof guard);
     store_word(bytes + CHECKSUM_AT, checksum_of(bytes, CHECKSUM_AT));
+    if (notice_size)
+        memcpy(bytes + NOTICE_AT, notice, notice_size);
+    padding_encode(bytes + NOTICE_AT + notice_size, (uint32_t)(SIGNATURE_SIZE - NOTICE_AT - notice_size));
+    store_word(bytes + NOTICE_CHECKSUM_AT, notice_checksum(bytes));
+}
+
+static bool is_laid_out_as(const uint8_t *bytes, unsigned version)
+{
+    unsigned differences = 0;
+    for (size_t i = 0; i < FRAME_START_SIZE; i++)
+        differences += bytes[FIXED_AT + i] != signature_frames[version - 1][i];
+    for (size_t i = PRODUCT_AT; i < VERSION_AT; i++)
+        differences += bytes[i] != (uint8_t)product[i - PRODUCT_AT];
+    return differences <= 1;
 }
 
 bool signature_is_ours(const uint8_t *bytes, size_t size)
 {
     if (size < VERSION_AT)
-        return size && !memcmp(bytes, blank_signature, size < UUID_TAG_AT ? size : UUID_TAG_AT);
-    unsigned differences = 0;
-    for (size_t i = FIXED_AT; i < VERSION_AT; i++)
-        differences += bytes[i] != blank_signature[i];
-    return differences <= 1;
+        return size && !memcmp(bytes, signature_start, size < UUID_TAG_AT ? size : UUID_TAG_AT);
+    return is_laid_out_as(bytes, 1) || is_laid_out_as(bytes, FORMAT_VERSION);
 }
 
-bool signature_decode(const uint8_t bytes[SIGNATURE_SIZE], uint32_t *version)
+struct signature signature_decode(const uint8_t bytes[SIGNATURE_SIZE])
 {
-    const size_t guard_at = CHECKSUM_AT + sizeof(uint32_t);
-    *version = load_word(bytes + VERSION_AT);
-    return load_word(bytes + CHECKSUM_AT) == checksum_of(bytes, CHECKSUM_AT) &&
-           !memcmp(bytes + guard_at, blank_signature + guard_at, SIGNATURE_SIZE - guard_at);
+    bool is_first = is_laid_out_as(bytes, 1);
+    struct signature signature = {.version = is_first ? 1 : FORMAT_VERSION,
+                                  .size = is_first ? NOTICE_AT : SIGNATURE_SIZE};
+    signature.is_damaged = load_word(bytes + CHECKSUM_AT) != checksum_of(bytes, CHECKSUM_AT) ||
+                           memcmp(bytes + GUARD_AT, guard, sizeof guard) != 0 ||
+                           (!is_first && load_word(bytes + NOTICE_CHECKSUM_AT) != notice_checksum(bytes));
+    if (signature.is_damaged)
+        return signature;
+    signature.version = load_word(bytes + VERSION_AT);
+    signature.is_final = !is_first && bytes[UUID_TAG_AT] != *unknown_field && bytes[NOTICE_AT] == *guard;
+    return signature;
 }
 
 void header_encode(uint8_t bytes[HEADER_SIZE], const struct chunk_header *header)
 {
     const uint32_t words[] = {header->index, header->stream, header->form,
                               header->size,  header->events, header->checksum};
-    memcpy(bytes, header_start, sizeof header_start);
-    uint8_t *at = bytes + sizeof header_start;
+    memcpy(bytes, header_starts[FORMAT_VERSION - 1], sizeof *header_starts);
+    uint8_t *at = bytes + sizeof *header_starts;
     for (size_t i = 0; i < sizeof words / sizeof *words; i++, at += sizeof *words)
         store_word(at, words[i]);
     store_word(at, checksum_of(bytes, (size_t)(at - bytes)));
@@ -117,11 +132,37 @@ bool header_decode(const uint8_t bytes[HEADER_SIZE], struct chunk_header *header
 {
     uint32_t *const words[] = {&header->index, &header->stream, &header->form,
                                &header->size,  &header->events, &header->checksum};
-    const uint8_t *at = bytes + sizeof header_start;
+    const uint8_t *at = bytes + sizeof *header_starts;
     for (size_t i = 0; i < sizeof words / sizeof *words; i++, at += sizeof(uint32_t))
         *words[i] = load_word(at);
     return load_word(at) == checksum_of(bytes, (size_t)(at - bytes)) &&
-           !memcmp(bytes, header_start, sizeof header_start);
+           (!memcmp(bytes, header_starts[0], sizeof *header_starts) ||
+            !memcmp(bytes, header_starts[1], sizeof *header_starts));
+}
+
+void restart_label_encode(uint8_t bytes[RESTART_LABEL_SIZE], const struct restart_label *label,
+                          uint32_t chunk_size)
+{
+    const uint32_t words[] = {label->number,          label->piece,
+                              label->pieces,          label->is_vital,
+                              (uint32_t)label->reach, (uint32_t)(label->reach >> 32),
+                              (uint32_t)label->tick,  (uint32_t)(label->tick >> 32)};
+    padding_encode(bytes, chunk_size);
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+        store_word(bytes + PADDING_START_SIZE + i * sizeof *words, words[i]);
+}
+
+struct restart_label restart_label_decode(const uint8_t bytes[RESTART_LABEL_SIZE])
+{
+    uint32_t words[(RESTART_LABEL_SIZE - PADDING_START_SIZE) / sizeof(uint32_t)];
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+        words[i] = load_word(bytes + PADDING_START_SIZE + i * sizeof *words);
+    return (struct restart_label){words[0],
+                                  words[1],
+                                  words[2],
+                                  words[3],
+                                  (uint64_t)words[5] << 32 | words[4],
+                                  (uint64_t)words[7] << 32 | words[6]};
 }
 
 static uint64_t stir(uint64_t state, uint64_t input, uint64_t multiplier)

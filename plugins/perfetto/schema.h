@@ -17,6 +17,7 @@ enum wire_type { WIRE_VARINT = 0, WIRE_FIXED64 = 1, WIRE_BYTES = 2 };
 #define NUMBER_TAG(field) ((uint64_t)(field) << 3 | WIRE_VARINT)
 #define MESSAGE_TAG(field) ((uint64_t)(field) << 3 | WIRE_BYTES)
 #define TWO_BYTE_TAG(field, type) ((((field) << 3 | (type)) & 0x7f) | 0x80 | (field) >> 4 << 8)
+#define THREE_BYTE_TAG(field, type) ((TWO_BYTE_TAG(field, type) & 0x7fff) | 0x8000 | (field) >> 11 << 16)
 
 enum trace_field { TRACE_PACKET = 1, TRACE_PADDING = 1000 };
 
@@ -24,9 +25,12 @@ enum packet_field {
     PACKET_TIMESTAMP = 8,
     PACKET_SEQUENCE = 10,
     PACKET_EVENT = 11,
+    PACKET_INTERNED = 12,
     PACKET_COMPRESSED = 50,
     PACKET_CLOCK = 58,
-    PACKET_RECORD = 2047,
+    PACKET_VERSION_1_RECORD = 2047,
+    PACKET_RECORD = 21332,
+    PACKET_FRAME = 21333,
 };
 
 enum track_event_field {
@@ -41,6 +45,8 @@ enum track_event_field {
     TRACK_EVENT_GROUP = 52,
 };
 
+enum interned_field { INTERNED_ANNOTATION_NAME = 3, INTERNED_IID = 1, INTERNED_TEXT = 2 };
+
 enum annotation_field {
     ANNOTATION_NAME_IID = 1,
     ANNOTATION_BOOL = 2,
@@ -50,6 +56,7 @@ enum annotation_field {
     ANNOTATION_STRING = 6,
     ANNOTATION_POINTER = 7,
     ANNOTATION_NAME = 10,
+    ANNOTATION_STRING_IID = 17,
 };
 
 enum record_field {
@@ -72,12 +79,33 @@ enum record_field {
     RECORD_LAST_USE,
     RECORD_FLAG,
     RECORD_LEVEL,
-    RECORD_FIELD_COUNT, /* of those that may be numbers */
     RECORD_ON = 23,
+    RECORD_FAMILY,
+    RECORD_FIELD_COUNT,
 };
 
-/* Our annotations have interned names and a model's never do, which tells them apart. */
-enum own_annotation { OWN_OBJECT = 1, OWN_BYTES, OWN_PARENT, OWN_LEVEL };
+/* Our annotations have interned names, which tells them from a model's. The last three stand for arguments of
+ * the model's that are named like the first three. */
+enum own_annotation {
+    OWN_OBJECT = 1,
+    OWN_BYTES,
+    OWN_PARENT,
+    OWN_LEVEL,
+    OWN_ON,
+    OWN_OUTCOME,
+    MODELS_OBJECT,
+    MODELS_BYTES,
+    MODELS_PARENT,
+    OWN_NAME_LIMIT
+};
+
+static inline const char *own_annotation_name(uint64_t iid)
+{
+    static const char *const names[OWN_NAME_LIMIT] = {
+        NULL, "object",         "bytes",          "parent",        "level",
+        "on", "object outcome", "object (model)", "bytes (model)", "parent (model)"};
+    return names[iid];
+}
 
 enum { CLOCK_ABSOLUTE = 6, CLOCK_INCREMENTAL = 64 };
 enum { SEQUENCE_STATE_CLEARED = 1 };

@@ -16,4 +16,10 @@ static inline uint64_t object_shown_id(const simtrack_object_info *object)
     return object->id >= STAND_IN_IDS ? object->sequence : object->id;
 }
 
+/* What a recording need not state, since it is right for all but a grandchild. */
+static inline uint64_t usual_family(uint64_t parent, uint64_t sequence)
+{
+    return parent ? (uint32_t)parent : sequence;
+}
+
 #endif

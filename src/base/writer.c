@@ -63,6 +63,7 @@ struct writer {
     pthread_mutex_t lock; /* among model threads only */
     struct stream_queue *last_queue;
     atomic_bool sync_wanted;
+    bool syncs_all; /* or else buffers that are not full wait */
     void (*task)(void *self, void *argument);
     void *argument;
 
@@ -202,6 +203,14 @@ static void look_for_lag(struct writer *writer)
         writer->consumer.lagging(writer->consumer.self);
 }
 
+static void keep_previews(const struct writer *writer)
+{
+    if (writer->consumer.previewer)
+        writer->consumer.previewer->resolve(writer->consumer.self, false);
+    for (struct stream_queue *queue = writer->queues; queue; queue = queue->next)
+        queue->consumed = queue->shown;
+}
+
 /* Does all that has been asked for. False if the thread should retire. */
 static bool serve(struct writer *writer)
 {
@@ -209,11 +218,13 @@ static bool serve(struct writer *writer)
     bool rescuing = writer->rescue == RESCUE_WANTED;
     enum sequel sequel = rescuing ? writer->sequel : SEQUEL_GO_ON;
     bool syncing = atomic_exchange(&writer->sync_wanted, false);
-    if (syncing || sequel != SEQUEL_GO_ON)
+    if ((syncing && writer->syncs_all) || sequel != SEQUEL_GO_ON)
         hand_over(writer, REST_IS_CONSUMED);
     else
         hand_over(writer, rescuing ? REST_IS_SHOWN : REST_WAITS);
     if (syncing) {
+        if (!writer->syncs_all)
+            keep_previews(writer);
         if (writer->task)
             writer->task(writer->consumer.self, writer->argument);
         sem_post(&writer->synced);
@@ -337,10 +348,12 @@ void stream_submit(struct output_stream *stream, uint64_t tag)
     bell_ring(&queue->writer->wake);
 }
 
-void writer_sync(struct writer *writer, void (*task)(void *self, void *argument), void *argument)
+static void sync_with(struct writer *writer, bool syncs_all, void (*task)(void *self, void *argument),
+                      void *argument)
 {
     pthread_mutex_lock(&writer->lock);
     if (!writer->stopping) {
+        writer->syncs_all = syncs_all;
         writer->task = task;
         writer->argument = argument;
         writer->sync_wanted = true;
@@ -348,6 +361,54 @@ void writer_sync(struct writer *writer, void (*task)(void *self, void *argument)
         wait_for(writer, &writer->synced);
     }
     pthread_mutex_unlock(&writer->lock);
+}
+
+void writer_sync(struct writer *writer, void (*task)(void *self, void *argument), void *argument)
+{
+    sync_with(writer, true, task, argument);
+}
+
+void writer_call(struct writer *writer, void (*task)(void *self, void *argument), void *argument)
+{
+    sync_with(writer, false, task, argument);
+}
+
+static void copy_stream(struct output_stream *to, const struct output_stream *from)
+{
+    to->state = from->state;
+    to->base = from->base;
+    to->limit = from->limit;
+    to->full = from->full;
+}
+
+static void watch_copy(G_GNUC_UNUSED void *self, void *diversion)
+{
+    struct diversion *own = diversion;
+    own->stream->queue->stream = &own->saved;
+}
+
+static void watch_stream(G_GNUC_UNUSED void *self, void *stream)
+{
+    ((struct output_stream *)stream)->queue->stream = stream;
+}
+
+void stream_divert(struct output_stream *stream, struct diversion *diversion,
+                   void (*take)(struct output_stream *stream))
+{
+    diversion->stream = stream;
+    copy_stream(&diversion->saved, stream);
+    if (stream->queue)
+        writer_call(stream->queue->writer, watch_copy, diversion);
+    copy_stream(stream, &(struct output_stream){.base = g_malloc(OUTPUT_MAX_COMMIT), .full = take});
+}
+
+void stream_end_diversion(const struct diversion *diversion)
+{
+    struct output_stream *stream = diversion->stream;
+    g_free(stream->base);
+    copy_stream(stream, &diversion->saved);
+    if (stream->queue)
+        writer_call(stream->queue->writer, watch_stream, stream);
 }
 
 /* Moves the rescue from one state to the next once it can. False if the writer has stopped or is stuck. */

@@ -137,6 +137,17 @@ void stream_give_checksum(struct output_stream *stream, uint32_t checksum);
 /* Waits until the consumer has had every commit of every stream and then `task`, if any, has run on the
  * writer's thread. */
 void writer_sync(struct writer *writer, void (*task)(void *self, void *argument), void *argument);
+/* The same, but buffers that are not full stay as they are, and what has been shown of them stands. */
+void writer_call(struct writer *writer, void (*task)(void *self, void *argument), void *argument);
+
+struct diversion {
+    struct output_stream *stream, saved;
+};
+
+/* Until the diversion ends, the consumer gets no new commit. `take` gets each, and sets the state to 0. */
+void stream_divert(struct output_stream *stream, struct diversion *diversion,
+                   void (*take)(struct output_stream *stream));
+void stream_end_diversion(const struct diversion *diversion);
 /* As writer_sync with the consumer's `rescued`, but async-signal-safe. The note is copied. False if it gave
  * up on an output that has stopped moving. */
 bool writer_rescue(struct writer *writer, const void *note, size_t note_size, enum sequel sequel);

@@ -22,8 +22,18 @@
 struct playback_terms playback_terms(const simtrack_tracker *tracker)
 {
     const struct run *run = tracker->run;
-    return (struct playback_terms){run->config->time_unit, run->max_tick, tracker->tracing != 0,
-                                   run->config->monitor_window != 0};
+    struct playback_terms terms = {.time_unit = run->config->time_unit,
+                                   .max_tick = run->max_tick,
+                                   .until = UINT64_MAX,
+                                   .follows_objects = tracker->tracing != 0,
+                                   .adds_monitors = run->config->monitor_window != 0};
+    for (unsigned i = 0; i < run->backend_count; i++) {
+        const struct backend_config *config = run->backends[i].config;
+        uint64_t until = config->following ? UINT64_MAX : config->until;
+        terms.from = i ? MIN(terms.from, config->from) : config->from;
+        terms.until = i ? MAX(terms.until, until) : until;
+    }
+    return terms;
 }
 
 void playback_inherit(simtrack_tracker *tracker, uint32_t caveats, uint64_t mistakes)
@@ -135,6 +145,18 @@ void playback_state_occupancy(struct node *entity, uint64_t occupancy)
         entity_state_occupancy(entity, occupancy);
 }
 
+void playback_drop_stay(struct node *entity, simtrack_object object)
+{
+    struct object *found =
+        node_accepts(entity, SIMTRACK_NODE_ENTITY) ? object_acquire(entity, object, NULL) : NULL;
+    if (!found) {
+        simtrack_exit((simtrack_entity *)entity, object);
+        return;
+    }
+    stay_drop(entity, found);
+    object_release(entity->partition, found);
+}
+
 void playback_enter(struct node *entity, simtrack_object object, bool is_restated, uint64_t age)
 {
     struct object *found =
@@ -192,7 +214,8 @@ static bool check_slice(struct node *lane, const struct playback_slice *slice, s
     checked->annotations = lane_annotate(lane, &slice->details, &checked->own_annotations);
     if (slice->ended_id) {
         checked->own_annotations.object = slice->ended_id;
-        checked->own_annotations.object_sequence = slice->ended_sequence;
+        checked->own_annotations.object_sequence = checked->own_annotations.object_family =
+            slice->ended_sequence;
         checked->annotations = &checked->own_annotations;
     }
     return true;

@@ -14,6 +14,7 @@ struct node;
 struct playback_terms {
     simtrack_time_unit time_unit;
     uint64_t max_tick;
+    uint64_t from, until; /* no backend records a tick outside these */
     bool follows_objects; /* some backend traces */
     bool adds_monitors;   /* --monitor-window-ticks */
 };
@@ -50,6 +51,8 @@ bool playback_feeds(const struct node *monitor);
 void playback_state_occupancy(struct node *entity, uint64_t occupancy);
 /* The object may have ended in another partition. A restated one counts toward no bandwidth. */
 void playback_enter(struct node *entity, simtrack_object object, bool is_restated, uint64_t age);
+/* An exit, which the object's drop caused. That is still to come. */
+void playback_drop_stay(struct node *entity, simtrack_object object);
 void playback_value(struct node *monitor, double value, uint64_t since);
 /* `value` is what the add made, which a recording with a gap cannot work out. */
 void playback_add(struct node *monitor, double value, double amount);

@@ -72,6 +72,7 @@ struct move_event {
     uint64_t object, age;
     uint64_t amount;   /* if it has no object */
     bool exits_latest; /* an ENTER that is a simtrack_move */
+    bool is_dropped;   /* an EXIT that the object's drop caused */
 };
 
 /* One whose ticks are its own, in the past or not. An enter or an exit has its tick in both. */
@@ -106,6 +107,7 @@ struct slice_event {
 
 struct object_event {
     uint64_t id, parent, sequence, token, bytes, created;
+    uint64_t family; /* or 0, if it follows from the rest */
     const char *kind;
     simtrack_origin origin;
     struct arg_list args;

@@ -17,6 +17,9 @@ struct reader {
     /* Describes the recording and adds its sources, or calls recording_refuse. It takes over the inputs,
      * which may be parked. */
     void (*open)(struct recording *recording, struct input *inputs, size_t input_count);
+    /* Or NULL. Before the first event: it may leave out what has no bearing on the ticks from `from` and
+     * before `until`. What it leaves out reads as a pause. */
+    void (*seek)(struct recording *recording, uint64_t from, uint64_t until);
     bool has_parts;          /* one run may be several files; otherwise `input_count` is 1 */
     bool is_written_by_hand; /* so damage is a fault for the user to mend */
 };
@@ -49,6 +52,7 @@ struct recording {
     char *ending;                   /* in words, if the run did not finish: "killed by SIGSEGV" */
     bool holds_last_call;           /* of a run that did not finish: nothing was lost in a buffer */
     bool has_damage;                /* of its own, beyond what its caveats inherit */
+    bool has_damaged_index;         /* which loses no event */
     uint64_t events, chunks, dropped_events, mistakes, open_activities;
     uint64_t part;           /* its number, if it is one rolled-over part */
     uint64_t size, position; /* bytes, for progress; size is 0 for a pipe */

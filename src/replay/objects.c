@@ -84,11 +84,15 @@ static void update_args(struct strand *strand, const simtrack_object_info *info,
             simtrack_object_arg(simtrack_root(strand->partition), handle, given.items[i]);
 }
 
-static uint64_t id_of_parent(struct player *player, uint64_t id)
+static void find_family(struct player *player, const struct object_event *object, simtrack_object_info *info)
 {
+    uint64_t id = object->parent;
     const simtrack_object_info *parent =
         id ? playback_object(player->stage->tracker, player_handle(player, id)).info : NULL;
-    return parent ? parent->id : player_id(player, id);
+    info->parent = parent ? parent->id : player_id(player, id);
+    info->family = object->family ? object->family
+                   : parent       ? parent->family
+                                  : usual_family(id, info->sequence);
 }
 
 static simtrack_object create(struct strand *strand, struct recorded_node *creator,
@@ -111,7 +115,7 @@ static simtrack_object create(struct strand *strand, struct recorded_node *creat
     };
     if (info.id >= STAND_IN_IDS && object->id < STAND_IN_IDS)
         info.sequence = object->id;
-    info.parent = id_of_parent(player, object->parent);
+    find_family(player, object, &info);
     return playback_object_new(strand->partition, live, object->kind, info, is_restated);
 }
 
@@ -250,7 +254,10 @@ void play_stay(struct strand *strand, struct node *entity, const struct event *e
     }
     if (event->kind == EVENT_EXIT) {
         simtrack_object handle = handle_or_stale(player, move->object);
-        simtrack_exit(place, handle);
+        if (UNLIKELY(move->is_dropped))
+            playback_drop_stay(entity, handle);
+        else
+            simtrack_exit(place, handle);
         forget_if_gone(player, move->object, handle);
         return;
     }

@@ -71,6 +71,16 @@ static struct node *make_root(simtrack_tracker *tracker, const char *name)
     return (struct node *)(simtrack_partition_new(root) ? root : simtrack_root(tracker));
 }
 
+static void seek(const struct player *player)
+{
+    const struct playback_terms *terms = &player->stage->terms;
+    struct recording *recording = player->recording;
+    /* A bandwidth monitor's value depends on all that came before. */
+    if (recording->reader->seek && !terms->adds_monitors)
+        recording->reader->seek(recording, terms->from / player->scale,
+                                terms->until / player->scale + (terms->until % player->scale != 0));
+}
+
 struct replay *replay_new(simtrack_tracker *tracker, struct recording *const *recordings,
                           const char *const *roots, size_t count)
 {
@@ -91,6 +101,9 @@ struct replay *replay_new(simtrack_tracker *tracker, struct recording *const *re
         replay->players[i].name = roots ? simtrack_entity_path((simtrack_entity *)base) : NULL;
         clock_end_init(&replay->players[i]);
     }
+    /* An object that one recording exports and another imports may do so at any time. */
+    for (size_t i = 0; !replay->stage.is_one_run && i < count; i++)
+        seek(&replay->players[i]);
     schedule_init(&replay->schedule, replay->players, count);
     return replay;
 }

@@ -17,8 +17,10 @@ struct forgery *forgery_read(const char *path)
     struct forgery *forgery = until_teardown(g_new0(struct forgery, 1));
     size_t size;
     const uint8_t *start = (const uint8_t *)file_read(path, &size);
-    assert_true(signature_decode(start, &forgery->version));
-    for (const uint8_t *at = start + SIGNATURE_SIZE; at < start + size;) {
+    struct signature signature = signature_decode(start);
+    assert_false(signature.is_damaged);
+    forgery->version = signature.version;
+    for (const uint8_t *at = start + signature.size; at < start + size;) {
         assert_true(forgery->chunk_count < FORGE_MAX_CHUNKS);
         struct forged_chunk *chunk = &forgery->chunks[forgery->chunk_count++];
         assert_true(header_decode(at, &chunk->header));
@@ -58,7 +60,7 @@ static void append_chunk(GByteArray *file, struct forged_chunk chunk)
 void forgery_write(const struct forgery *forgery, const char *path)
 {
     uint8_t signature[SIGNATURE_SIZE];
-    signature_encode(signature, &(struct trace_uuid){1, 2});
+    signature_encode(signature, &(struct trace_uuid){1, 2}, NULL, 0);
     store_word(signature + VERSION_AT, forgery->version);
     store_word(signature + CHECKSUM_AT, checksum_of(signature, CHECKSUM_AT));
     g_autoptr(GByteArray) file = g_byte_array_new();

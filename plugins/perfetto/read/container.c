@@ -13,6 +13,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "perfetto/read/payload.h"
+#include "perfetto/read/seek.h"
 #include "perfetto/read/survey.h"
 
 static void part_free(gpointer data)
@@ -22,6 +23,8 @@ static void part_free(gpointer data)
     g_free(part->parked);
     g_free(part->name);
     g_free(part->tail);
+    g_array_unref(part->restarts);
+    g_hash_table_unref(part->holes);
     g_free(part->time_unit);
     g_free(part->settings);
     g_free(part);
@@ -57,6 +60,8 @@ static struct part *part_new(struct container *container, const struct input *in
     part->name = g_strdup(input->name);
     part->fd = input->fd;
     part->parked = input->parked;
+    part->restarts = g_array_new(false, false, sizeof(struct place));
+    part->holes = g_hash_table_new(NULL, NULL);
     struct stat status;
     int error = 0;
     if (part->parked)
@@ -119,7 +124,6 @@ struct container *container_open(struct recording *recording, struct input *inpu
     container->recording = recording;
     container->parts = g_ptr_array_new_with_free_func(part_free);
     container->backlogs = g_array_new(false, true, sizeof(struct backlog));
-    container->next_offset = SIGNATURE_SIZE;
     for (size_t i = 0; i < input_count; i++) {
         struct part *part = part_new(container, &inputs[i]);
         g_ptr_array_add(container->parts, part);
@@ -136,8 +140,10 @@ struct container *container_open(struct recording *recording, struct input *inpu
 
 void container_free(struct container *container)
 {
-    for (uint32_t i = 0; i < container->backlogs->len; i++)
+    for (uint32_t i = 0; i < container->backlogs->len; i++) {
         g_list_free_full(container_backlog(container, i)->places.head, g_free);
+        g_list_free_full(container_backlog(container, i)->turns.head, g_free);
+    }
     g_array_unref(container->backlogs);
     g_ptr_array_unref(container->parts);
     g_clear_pointer(&container->decompressor, libdeflate_free_decompressor);
@@ -148,11 +154,13 @@ void container_free(struct container *container)
 static bool scan(struct container *container, struct place *place)
 {
     for (; container->next_part < container->parts->len; container->next_part++) {
-        *place = (struct place){.part = container->parts->pdata[container->next_part],
-                                .offset = container->next_offset};
+        const struct part *part = container->parts->pdata[container->next_part];
+        *place = (struct place){.part = part, .offset = MAX(container->next_offset, part->start)};
+        for (gpointer size; (size = g_hash_table_lookup(part->holes, GSIZE_TO_POINTER(place->offset)));)
+            place->offset += GPOINTER_TO_SIZE(size);
         uint8_t frame[HEADER_SIZE];
-        if (place->offset >= place->part->end) {
-            container->next_offset = SIGNATURE_SIZE;
+        if (place->offset >= part->end) {
+            container->next_offset = 0;
             continue;
         }
         if (!part_read(container->recording, place->part, place->offset, frame, sizeof frame))
@@ -161,7 +169,8 @@ static bool scan(struct container *container, struct place *place)
             recording_refuse(container->recording, "%s changed while it was being read", place->part->name);
             return false;
         }
-        container->next_offset += HEADER_SIZE + place->header.size;
+        container->next_offset = place->offset + HEADER_SIZE + place->header.size;
+        container->recording->position += HEADER_SIZE + place->header.size;
         return true;
     }
     return false;
@@ -169,23 +178,21 @@ static bool scan(struct container *container, struct place *place)
 
 bool container_next(struct container *container, uint32_t stream, struct place *place)
 {
-    struct backlog *backlog = container_backlog(container, stream);
-    if (!backlog->chunks)
-        return false;
-    backlog->chunks--;
-    g_autofree struct place *queued = g_queue_pop_head(&backlog->places);
-    if (queued) {
+    if (!container->has_checked_restarts)
+        seek_plan(container, 0, UINT64_MAX);
+    struct backlog *own = container_backlog(container, stream);
+    while (!own->places.head && own->chunks && scan(container, place)) {
+        if (place->header.stream >= container->backlogs->len)
+            continue;
+        struct backlog *backlog = container_backlog(container, place->header.stream);
+        backlog->chunks -= place->header.form != CHUNK_RESTART;
+        if (seek_wants(backlog, place))
+            g_queue_push_tail(&backlog->places, memory_copy(place, sizeof *place));
+    }
+    g_autofree struct place *queued = g_queue_pop_head(&own->places);
+    if (queued)
         *place = *queued;
-        return true;
-    }
-    while (scan(container, place)) {
-        if (place->header.stream == stream)
-            return true;
-        if (place->header.stream < container->backlogs->len)
-            g_queue_push_tail(&container_backlog(container, place->header.stream)->places,
-                              memory_copy(place, sizeof *place));
-    }
-    return false;
+    return queued;
 }
 
 bool container_holds(const struct container *container, uint64_t number, uint32_t stream)

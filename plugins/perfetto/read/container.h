@@ -15,7 +15,10 @@ struct part {
     uint64_t size;
     uint8_t *tail; /* or NULL: its last bytes as they were, since a live run may replace them */
     uint64_t tail_start;
-    uint64_t end; /* no chunk that starts here or later can be used */
+    uint64_t start;    /* of its first chunk */
+    GArray *restarts;  /* of struct place: the pieces of restart points */
+    GHashTable *holes; /* by offset, the size of each piece whose header is damaged */
+    uint64_t end;      /* no chunk that starts here or later can be used */
     char *time_unit, *settings;
     uint64_t ns_per_tick, number, link_back, link_on;
     uint64_t last_tick;
@@ -39,9 +42,12 @@ struct payload {
 
 /* What is still to be read of one stream. */
 struct backlog {
-    uint64_t chunks;
-    GQueue
-        places; /* One pass over the headers serves every stream. What it meets of the others waits here. */
+    uint64_t chunks; /* that the pass over the headers has yet to meet */
+    /* That one pass serves every stream. What it meets of the others waits here. */
+    GQueue places;
+    GQueue turns; /* of struct turn: see seek.h */
+    bool is_skipping;
+    uint32_t pieces; /* that are still to come, of the restart point that it lands on */
 };
 
 /* A merge may have thousands, so each takes only the memory that its files need. */
@@ -49,6 +55,7 @@ struct container {
     struct recording *recording;
     GPtrArray *parts; /* in order */
     GArray *backlogs; /* by stream */
+    bool has_checked_restarts;
     guint next_part;
     uint64_t next_offset;
     struct libdeflate_decompressor *decompressor; /* NULL until a chunk is compressed, as is the next */

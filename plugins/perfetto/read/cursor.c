@@ -6,6 +6,7 @@
 #include "perfetto/perfetto.h"
 #include "perfetto/read/payload.h"
 #include "perfetto/read/records.h"
+#include "perfetto/read/seek.h"
 #include "perfetto/read/track_events.h"
 
 enum yield cursor_fault(struct cursor *cursor, const char *format, ...)
@@ -16,7 +17,7 @@ enum yield cursor_fault(struct cursor *cursor, const char *format, ...)
     va_end(arguments);
     const struct place *place = &cursor->place;
     uint64_t offset = place->offset + HEADER_SIZE;
-    if (place->header.form != CHUNK_COMPRESSED)
+    if (!chunk_is_deflated(&place->header))
         offset += (uint64_t)(cursor->rest.at - cursor->payload.bytes);
     recording_damage(cursor->recording, "%s: byte %" PRIu64 ": in chunk %u, at tick %" PRIu64 ", %s",
                      place->part->name, offset, place->header.index, cursor->tick, text);
@@ -67,7 +68,6 @@ static bool load_chunk(struct cursor *cursor)
         if (cursor->recording->refusal ||
             !container_next(container, cursor->source.partition, &cursor->place))
             return false;
-        cursor->recording->position += HEADER_SIZE + cursor->place.header.size;
     } while (cursor->place.part == spoilt);
     make_room(cursor, payload_room(&cursor->place.header));
     cursor->payload = payload_load(container, &cursor->place, cursor->buffer);
@@ -135,6 +135,9 @@ static enum yield read_packet(struct cursor *cursor, struct event *event)
     uint64_t kind = packet->event.type ? 0 : record_kind(&packet->record);
     if (!packet->event.type && (!kind || kind == RECORD_KIND(TRACK)))
         return YIELD_NOTHING;
+    if (UNLIKELY(packet->is_absolute) && packet->event.type == EVENT_TYPE(INSTANT) &&
+        record_kind(&packet->record) == RECORD_KIND(NOTICE))
+        return YIELD_NOTHING;
     if (move_clock(cursor, event) == YIELD_FAULT)
         return YIELD_FAULT;
     return LIKELY(!kind) ? read_track_event(cursor, event) : read_lone_record(cursor, event);
@@ -187,6 +190,10 @@ static bool next_event(struct source *source, struct event *event)
             bool is_call = event_is_call(event);
             cursor->chunk_events += is_call;
             cursor->recording->events += is_call && !cursor->in_cut;
+            /* A restart point first declares all that its section has, which need not exist any more. */
+            if (UNLIKELY(cursor->place.header.form == CHUNK_RESTART) && !cursor->in_cut &&
+                event->kind != EVENT_CUT)
+                continue;
             if (LIKELY(!cursor->in_seam) || is_news_in_a_seam(cursor, event))
                 return true;
         }
@@ -253,4 +260,10 @@ static void open_trace(struct recording *recording, struct input *inputs, size_t
             g_ptr_array_add(recording->sources, cursor_new(recording, stream));
 }
 
-const struct reader perfetto_reader = {.recognises = recognises, .open = open_trace, .has_parts = true};
+static void seek_trace(struct recording *recording, uint64_t from, uint64_t until)
+{
+    seek_plan(((struct trace *)recording->shared)->container, from, until);
+}
+
+const struct reader perfetto_reader = {
+    .recognises = recognises, .open = open_trace, .seek = seek_trace, .has_parts = true};

@@ -65,6 +65,8 @@ static bool read_annotation(struct packet *packet, struct bytes from)
         case TAG(ANNOTATION_NAME_IID, VARINT):
             own_name = field.number;
             break;
+        case TAG(ANNOTATION_STRING_IID, VARINT):
+            break;
         case TAG(ANNOTATION_NAME, BYTES):
             arg.name = keep_text(packet, field.bytes);
             break;
@@ -92,7 +94,10 @@ static bool read_annotation(struct packet *packet, struct bytes from)
     }
     if (own_name == OWN_LEVEL && arg.type == SIMTRACK_ARG_STRING)
         packet->event.level = arg.as.string;
-    if (own_name)
+    packet->event.has_outcome |= own_name == OWN_OUTCOME;
+    if (own_name >= MODELS_OBJECT && own_name <= MODELS_PARENT)
+        arg.name = own_annotation_name(own_name - MODELS_OBJECT + OWN_OBJECT);
+    else if (own_name)
         return true;
     if (!arg.name || packet->arg_count == SIMTRACK_MAX_ARGS)
         return false;
@@ -144,7 +149,7 @@ static bool read_record(struct packet *packet, struct bytes from)
     for (struct wire_field field; from.at < from.end;) {
         if (!take_field(&from, &field))
             return false;
-        if (UNLIKELY(field.tag >> 3 >= RECORD_FIELD_COUNT)) {
+        if (UNLIKELY(field.tag >> 3 > RECORD_LEVEL && field.tag != TAG(RECORD_FAMILY, VARINT))) {
             if (field.tag != TAG(RECORD_ON, BYTES))
                 return false;
             record->on = field.bytes;
@@ -176,7 +181,8 @@ ALWAYS_INLINE bool read_body(struct packet *packet, struct bytes from)
         } else if (field.tag == TAG(PACKET_EVENT, BYTES)) {
             if (!read_event(packet, field.bytes))
                 return false;
-        } else if (field.tag == TAG(PACKET_RECORD, BYTES)) {
+        } else if (field.tag == TAG(PACKET_RECORD, BYTES) ||
+                   field.tag == TAG(PACKET_VERSION_1_RECORD, BYTES)) {
             if (!read_record(packet, field.bytes))
                 return false;
         } else if (field.tag == TAG(PACKET_CLOCK, VARINT)) {

@@ -17,6 +17,7 @@ struct track_event {
     uint64_t type; /* 0 if the packet has no event */
     uint64_t track, name_iid, value, flow, group;
     const char *name, *level;
+    bool has_outcome; /* at the end of a stay, that of a drop */
 };
 
 struct record {

@@ -52,7 +52,7 @@ static size_t locate_damage(struct recording *recording, const struct place *pla
                      place->part->name, start + bit / 8, header->index);
     bytes[bit / 8] ^= (uint8_t)(1U << bit % 8);
     /* zlib's own checksum has the last word on a mended chunk. */
-    return header->form == CHUNK_COMPRESSED ? header->size : bit / 8;
+    return chunk_is_deflated(header) ? header->size : bit / 8;
 }
 
 static size_t inflate_chunk(struct container *container, const struct place *place, uint8_t *buffer)
@@ -60,7 +60,11 @@ static size_t inflate_chunk(struct container *container, const struct place *pla
     struct bytes deflated;
     size_t size = 0;
     enum libdeflate_result result = LIBDEFLATE_BAD_DATA;
-    if (packet_unwrap((struct bytes){container->stored, container->stored + place->header.size}, &deflated))
+    struct bytes stored = {container->stored, container->stored + place->header.size};
+    bool is_restart = place->header.form == CHUNK_RESTART;
+    if (is_restart)
+        deflated = (struct bytes){stored.at + RESTART_LABEL_SIZE, stored.end};
+    if (is_restart || packet_unwrap(stored, &deflated))
         result =
             libdeflate_zlib_decompress(container->decompressor, deflated.at,
                                        (size_t)(deflated.end - deflated.at), buffer, MAX_CHUNK_SIZE, &size);
@@ -76,13 +80,13 @@ static size_t inflate_chunk(struct container *container, const struct place *pla
 
 size_t payload_room(const struct chunk_header *header)
 {
-    return header->form == CHUNK_COMPRESSED ? MAX_CHUNK_SIZE : header->size;
+    return chunk_is_deflated(header) ? MAX_CHUNK_SIZE : header->size;
 }
 
 struct payload payload_load(struct container *container, const struct place *place, uint8_t *buffer)
 {
     const struct chunk_header *header = &place->header;
-    bool is_compressed = header->form == CHUNK_COMPRESSED;
+    bool is_compressed = chunk_is_deflated(header);
     if (is_compressed && !container->stored) {
         container->decompressor = libdeflate_alloc_decompressor();
         container->stored = g_malloc(MAX_CHUNK_SIZE);
@@ -102,6 +106,6 @@ struct payload payload_load(struct container *container, const struct place *pla
         payload.size = payload.size == header->size ? inflate_chunk(container, place, buffer) : 0;
         payload.is_last |= !payload.size;
     }
-    payload.is_whole = !payload.is_last && header->form != CHUNK_OPEN;
+    payload.is_whole = !payload.is_last && header->form != CHUNK_OPEN && header->form != CHUNK_RESTART;
     return payload;
 }

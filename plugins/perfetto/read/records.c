@@ -82,7 +82,7 @@ static enum yield declare_track(struct cursor *cursor, const Pftrace__TrackDescr
         return cursor_fault(cursor, "a track of %s has a parent that was never declared", node->path);
     struct track *track = number_map_get(&cursor->tracks, descriptor->uuid);
     bool is_counter = role == ROLE(OCCUPANCY) || role == ROLE(MONITOR);
-    if (role > ROLE(STARVED) || node->kind != kind_for(role) || is_counter != (descriptor->counter != NULL) ||
+    if (role > ROLE(ENDS) || node->kind != kind_for(role) || is_counter != (descriptor->counter != NULL) ||
         (track && (track->node != node || track->role != role)))
         return cursor_fault(cursor, "track %" PRIu64 " does not fit %s", descriptor->uuid, node->path);
     if (track)
@@ -166,6 +166,11 @@ static enum yield read_stream(struct cursor *cursor, struct event *event)
     return event->node ? YIELD_EVENT : YIELD_FAULT;
 }
 
+static void free_track(G_GNUC_UNUSED gpointer uuid, gpointer track, G_GNUC_UNUSED gpointer unused)
+{
+    ((struct track *)track)->free_from = 0;
+}
+
 static void reset_track(G_GNUC_UNUSED gpointer uuid, gpointer data, G_GNUC_UNUSED gpointer unused)
 {
     struct track *track = data;
@@ -181,6 +186,9 @@ static enum yield read_requested_cut(struct cursor *cursor, struct event *event)
         cursor->in_seam = container_holds(cursor->trace->container, next_part, cursor->source.partition);
     if (event->cut.step == SIMTRACK_CUT_STARTING)
         g_hash_table_foreach(cursor->tracks.all, reset_track, NULL);
+    /* What a restart point restates began before it, and a stay that is told late may end before it too. */
+    if (event->cut.step == SIMTRACK_CUT_STARTED && cursor->place.header.form == CHUNK_RESTART)
+        g_hash_table_foreach(cursor->tracks.all, free_track, NULL);
     if (cursor->in_seam) {
         cursor->in_seam = event->cut.step != SIMTRACK_CUT_STARTED;
         return YIELD_NOTHING;
@@ -239,6 +247,7 @@ static bool read_object(struct cursor *cursor, struct event *event)
         .parent = number[RECORD_PARENT],
         .sequence =
             record_has(record, RECORD_SEQUENCE) ? number[RECORD_SEQUENCE] : (uint32_t)number[RECORD_ID],
+        .family = number[RECORD_FAMILY],
         .token = number[RECORD_TOKEN],
         .bytes = number[RECORD_AMOUNT],
         .created = record_has(record, RECORD_STAMP) ? number[RECORD_STAMP] : event->tick,

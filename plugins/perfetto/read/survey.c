@@ -8,6 +8,7 @@
 #include "base/signals.h"
 #include "base/units.h"
 #include "perfetto/read/payload.h"
+#include "perfetto/read/seek.h"
 #include "perfetto/schema.h"
 
 #define COPY_ATTEMPTS 8
@@ -36,36 +37,46 @@ G_GNUC_PRINTF(2, 3) static bool damaged(struct survey *survey, const char *forma
     return false;
 }
 
-static bool read_signature(struct survey *survey)
+/* 0 if it cannot be found. */
+static uint64_t size_now(const struct part *part)
+{
+    struct stat status;
+    return (part->parked ? stat(part->parked->path, &status) : fstat(part->fd, &status))
+               ? 0
+               : (uint64_t)status.st_size;
+}
+
+static bool read_signature(struct survey *survey, bool *is_final)
 {
     struct part *part = survey->part;
-    uint8_t signature[SIGNATURE_SIZE];
-    size_t size = MIN(part->size, sizeof signature);
-    uint32_t version = FORMAT_VERSION;
-    if (!part_read(survey->recording, part, 0, signature, size))
+    uint8_t bytes[SIGNATURE_SIZE] = {0};
+    size_t size = MIN(part->size, sizeof bytes);
+    if (!part_read(survey->recording, part, 0, bytes, size))
         return false;
-    if (size && !signature_is_ours(signature, size)) {
+    if (size && !signature_is_ours(bytes, size)) {
         recording_refuse(
             survey->recording,
             "%s: this looks like a Perfetto trace from another writer; simtrack reads only its own",
             part->name);
         return false;
     }
-    if (size < sizeof signature)
+    struct signature signature = signature_decode(bytes);
+    if (size < signature.size)
         return false;
     /* Nothing that follows depends on it, so a damaged one does not end the reading. */
-    if (!signature_decode(signature, &version)) {
-        recording_damage(survey->recording, "%s: byte 0: the signature, up to byte %d, fails its checksum",
-                         part->name, SIGNATURE_SIZE);
-        version = FORMAT_VERSION;
-    }
-    if (version > FORMAT_VERSION)
+    if (signature.is_damaged)
+        recording_damage(survey->recording, "%s: byte 0: the signature, up to byte %u, fails its checksum",
+                         part->name, signature.size);
+    if (signature.version > FORMAT_VERSION)
         recording_refuse(
             survey->recording,
             "%s: it has format version %u, but this simtrack reads up to version %d; use a newer simtrack",
-            part->name, version, FORMAT_VERSION);
-    survey->recording->format_version = version;
-    part->end = SIGNATURE_SIZE;
+            part->name, signature.version, FORMAT_VERSION);
+    survey->recording->format_version = signature.version;
+    part->start = part->end = signature.size;
+    *is_final = signature.is_final;
+    if (signature.is_final) /* it may have been closed since its size was taken */
+        part->size = MAX(part->size, size_now(part));
     return !survey->recording->refusal;
 }
 
@@ -129,7 +140,8 @@ static bool read_control(struct survey *survey, const struct place *place)
         return false;
     }
     Pftrace__Trace *trace = pftrace__trace__unpack(NULL, payload.size, payload.bytes);
-    const Pftrace__Record *record = trace && trace->n_packet ? trace->packet[0]->record : NULL;
+    const Pftrace__TracePacket *first = trace && trace->n_packet ? trace->packet[0] : NULL;
+    const Pftrace__Record *record = !first ? NULL : first->record ? first->record : first->version_1_record;
     bool is_good = survey->chunks ? take_ending(survey, record ? record->ending : NULL)
                                   : take_manifest(survey, record ? record->manifest : NULL);
     pftrace__trace__free_unpacked(trace, NULL);
@@ -146,9 +158,34 @@ static bool check_header(struct survey *survey, const struct chunk_header *heade
     }
     if (header->index != survey->chunks)
         return damaged(survey, "chunk %u stands where chunk %u belongs", header->index, survey->chunks);
-    if (header->form > CHUNK_OPEN ||
+    if (header->form > CHUNK_RESTART ||
+        (header->form == CHUNK_RESTART &&
+         (header->stream == CONTROL_STREAM || header->size < RESTART_LABEL_SIZE)) ||
         (header->stream != CONTROL_STREAM && (header->stream >= MAX_STREAMS || !survey->chunks)))
         return damaged(survey, "the header of chunk %u makes no sense", survey->chunks);
+    return true;
+}
+
+/* Restart points take no index. So if the chunk that is due stands a little further on, the damage was in
+ * one.
+ */
+static bool pass_damaged_restart(struct survey *survey)
+{
+    struct part *part = survey->part;
+    size_t size = (size_t)MIN(part->size - part->end, MAX_CHUNK_SIZE + 2 * HEADER_SIZE);
+    uint8_t *bytes = g_malloc(size);
+    struct chunk_header header = {0};
+    bool is_found = false;
+    size_t at = 0;
+    if (survey->recording->format_version > 1 && part_read(survey->recording, part, part->end, bytes, size))
+        while (!is_found && ++at + HEADER_SIZE <= size)
+            is_found = bytes[at] == MESSAGE_TAG(TRACE_PACKET) && header_decode(bytes + at, &header);
+    g_free(bytes);
+    if (!is_found || header.index != survey->chunks)
+        return false;
+    seek_warn_of_damage(survey->recording, part, part->end);
+    g_hash_table_insert(part->holes, GSIZE_TO_POINTER(part->end), GSIZE_TO_POINTER(at));
+    part->end += at;
     return true;
 }
 
@@ -164,9 +201,16 @@ static bool pass_chunk(struct survey *survey)
         !part_read(survey->recording, part, part->end, frame, sizeof frame))
         return false;
     if (!header_decode(frame, &place.header))
-        return damaged(survey, "the header of chunk %u fails its checksum", survey->chunks);
+        return pass_damaged_restart(survey) ||
+               damaged(survey, "the header of chunk %u fails its checksum", survey->chunks);
     if (!check_header(survey, &place.header))
         return false;
+    if (place.header.form == CHUNK_RESTART) {
+        part->end += HEADER_SIZE + place.header.size;
+        if (part->end <= part->size)
+            g_array_append_val(part->restarts, place);
+        return true;
+    }
     survey->last = place.header;
     uint32_t stream = place.header.stream;
     if (stream != CONTROL_STREAM) {
@@ -213,15 +257,6 @@ static void report_unfinished(struct survey *survey)
                        part->name, part->size);
 }
 
-/* 0 if it cannot be found. */
-static uint64_t size_now(const struct part *part)
-{
-    struct stat status;
-    return (part->parked ? stat(part->parked->path, &status) : fstat(part->fd, &status))
-               ? 0
-               : (uint64_t)status.st_size;
-}
-
 /* A copy that a second reading bears out is of one moment. True if the file has not grown either. */
 static bool copy_tail(struct part *part)
 {
@@ -248,11 +283,11 @@ static bool copy_tail(struct part *part)
 void part_survey(struct container *container, struct part *part)
 {
     struct survey survey = {.container = container, .recording = container->recording, .part = part};
-    for (int i = 0; i < COPY_ATTEMPTS && !copy_tail(part); i++)
+    bool is_final = false, has_signature = read_signature(&survey, &is_final);
+    for (int i = 0; has_signature && !is_final && i < COPY_ATTEMPTS && !copy_tail(part); i++)
         continue;
-    if (read_signature(&survey))
-        while (pass_chunk(&survey))
-            continue;
+    while (has_signature && pass_chunk(&survey))
+        continue;
     if (!survey.is_finished && !survey.is_damaged)
         report_unfinished(&survey);
     if (survey.is_finished)

@@ -114,7 +114,8 @@ static enum yield read_stay(struct cursor *cursor, struct track *track, struct e
     if (packet->event.type == EVENT_TYPE(BEGIN))
         track->object = packet->event.flow;
     event->kind = packet->event.type == EVENT_TYPE(BEGIN) ? EVENT_ENTER : EVENT_EXIT;
-    event->move = (struct move_event){.object = track->object, .age = age_of(packet)};
+    event->move = (struct move_event){
+        .object = track->object, .age = age_of(packet), .is_dropped = packet->event.has_outcome};
     if (!track->object || packet->event.type == EVENT_TYPE(INSTANT))
         return misfit(cursor, track);
     if (packet->record.fields)

@@ -6,13 +6,14 @@
 #include "perfetto/perfetto.h"
 #include "perfetto/write/counters.h"
 #include "perfetto/write/durable.h"
-#include "perfetto/write/journeys.h"
 #include "perfetto/write/late_stays.h"
 #include "perfetto/write/numbered.h"
 #include "perfetto/write/parts.h"
+#include "perfetto/write/restarts.h"
 #include "perfetto/write/ring.h"
 #include "perfetto/write/sections.h"
 #include "perfetto/write/slices.h"
+#include "perfetto/write/stays.h"
 #include "perfetto/write/structure.h"
 #include "perfetto/write/waits.h"
 
@@ -32,15 +33,15 @@ void recorder_speak_up(struct recorder *recorder)
         host->write_failed(host, "cannot write '%s': %s; the run goes on, but its trace ends here",
                            context->error_path, output_error_text(context->error));
     if (recorder->tracks_shown > COMFORTABLE_TRACKS && is_first_time(&recorder->told_of_tracks))
-        host->warn(host,
-                   "warning: the trace has more than 10,000 tracks, which the Perfetto UI loads badly; keep "
-                   "one subsystem with --perfetto-filter-regex, here or later in `simtrack convert`");
+        host->warn(host, "warning: the trace has more than 10,000 tracks, which the Perfetto UI loads badly; "
+                         "`simtrack open` "
+                         "shows an overview of it, and --perfetto-filter-regex keeps one subsystem");
     if (recorder->events_shown > COMFORTABLE_EVENTS && !context->error &&
         is_first_time(&recorder->told_of_events))
         host->warn(host,
                    "warning: the trace has more than 20 million events, which the Perfetto UI loads badly; "
-                   "use --perfetto-rollover, or --perfetto-from and --perfetto-until, here or later in "
-                   "`simtrack convert`");
+                   "`simtrack open` shows an overview of it, and --perfetto-rollover, or --perfetto-from and "
+                   "--perfetto-until, keep it smaller");
 }
 
 static bool check_writes(struct recorder *recorder)
@@ -62,7 +63,7 @@ static void take_chunk(G_GNUC_UNUSED void *self, const struct chunk *chunk)
     if (encoder->ring)
         ring_store(encoder, chunk);
     else
-        trace_file_append(encoder->file, encoder->partition->index, chunk);
+        restarts_count_stored(encoder, trace_file_append(encoder->file, encoder->partition->index, chunk));
 }
 
 static void show_chunk(G_GNUC_UNUSED void *self, const struct chunk *chunk)
@@ -330,6 +331,7 @@ const simtrack_backend perfetto_backend = {
     .object = encode_object,
     .object_arg = encode_object_arg,
     .object_end = encode_object_end,
+    .object_release = encode_object_release,
     .plan = encode_plan,
     .clock_end = encoder_clock_end,
     .wait_begin = encode_wait_begin,

@@ -7,11 +7,18 @@
 
 #define DECLARE_CALL(function) __typeof__(*((simtrack_backend *)0)->function) encode_##function
 
-bool is_among_sample(uint64_t share, uint64_t sequence);
+bool is_among_sample(uint64_t share, uint64_t family);
 
-ALWAYS_INLINE bool has_journey(const struct encoder *encoder, uint64_t sequence)
+ALWAYS_INLINE bool has_journey(const struct encoder *encoder, uint64_t family)
 {
-    return LIKELY(encoder->object_share == 1) || is_among_sample(encoder->object_share, sequence);
+    return LIKELY(encoder->object_share == 1) || is_among_sample(encoder->object_share, family);
+}
+
+/* An event stands at this tick, which may be long before its call. A reader that seeks must not pass it by.
+ */
+ALWAYS_INLINE void note_reach(struct encoder *encoder, uint64_t stamp)
+{
+    encoder->reach = MIN(encoder->reach, stamp);
 }
 
 #endif

@@ -23,6 +23,7 @@ void encode_any_value(void *stream, const simtrack_node *node, simtrack_data *da
 {
     struct encoder *encoder = stream;
     uint64_t track = data_track(encoder, node, data, ROLE(MONITOR), 0);
+    note_reach(encoder, since);
     struct draft draft = draft_start(encoder);
     if (since == tick)
         draft_event(&draft, tick, EVENT_TYPE(COUNTER), track);

@@ -1,13 +1,10 @@
 #include "perfetto/write/draft.h"
 
-__extension__ typedef unsigned __int128 wide;
+#include "perfetto/write/restarts.h"
 
 uint64_t shown_time(const struct encoder *encoder, uint64_t tick)
 {
-    if (encoder->ns_per_tick)
-        return tick * encoder->ns_per_tick;
-    const simtrack_time_unit *unit = &encoder->recorder->host->time_unit;
-    return (uint64_t)(((wide)tick * unit->numerator + unit->denominator / 2) / unit->denominator);
+    return time_scale_apply(&encoder->recorder->settings.time, tick);
 }
 
 uint8_t *put_clock_record(uint8_t *at, uint64_t ahead)
@@ -17,40 +14,51 @@ uint8_t *put_clock_record(uint8_t *at, uint64_t ahead)
     return close_message(packet, close_message(record, at));
 }
 
-static uint8_t *put_arg_value(uint8_t *at, const simtrack_arg *arg)
+uint8_t *put_section_start(uint8_t *at, const struct encoder *encoder, uint64_t tick)
 {
-    switch (arg->type) {
-    case SIMTRACK_ARG_INT:
-        return put_number(at, ANNOTATION_INT, (uint64_t)arg->as.integer);
-    case SIMTRACK_ARG_UINT:
-        return put_number(at, ANNOTATION_UINT, arg->as.natural);
-    case SIMTRACK_ARG_HEX:
-        /* v47's UI keeps only 32 bits of a pointer, but prefers a number that stands beside it. */
-        if (arg->as.natural > UINT32_MAX)
-            at = put_number(at, ANNOTATION_UINT, arg->as.natural);
-        return put_number(at, ANNOTATION_POINTER, arg->as.natural);
-    case SIMTRACK_ARG_BOOL:
-        return put_number(at, ANNOTATION_BOOL, arg->as.natural != 0);
-    case SIMTRACK_ARG_DOUBLE:
-        return put_fixed(at, ANNOTATION_DOUBLE, bits_of(arg->as.real));
-    default:
-        return put_text(at, ANNOTATION_STRING, arg->as.string);
-    }
-}
+    Pftrace__Clock absolute = PFTRACE__CLOCK__INIT, incremental = PFTRACE__CLOCK__INIT;
+    SET(absolute, clock_id, CLOCK_ABSOLUTE);
+    SET(absolute, timestamp, shown_time(encoder, tick));
+    SET(incremental, clock_id, CLOCK_INCREMENTAL);
+    SET(incremental, timestamp, encoder->ns_per_tick ? tick : absolute.timestamp);
+    SET(incremental, is_incremental, true);
+    if (encoder->ns_per_tick > 1)
+        SET(incremental, unit_multiplier_ns, encoder->ns_per_tick);
+    Pftrace__ClockSnapshot snapshot = PFTRACE__CLOCK_SNAPSHOT__INIT;
+    snapshot.n_clocks = 2;
+    snapshot.clocks = (Pftrace__Clock *[]){&absolute, &incremental};
+    Pftrace__TracePacketDefaults defaults = PFTRACE__TRACE_PACKET_DEFAULTS__INIT;
+    SET(defaults, timestamp_clock_id, CLOCK_INCREMENTAL);
 
-uint8_t *put_args(uint8_t *at, unsigned field, const simtrack_arg *args, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        uint8_t *body = open_message(at, field);
-        at = close_message(body, put_arg_value(put_text(body, ANNOTATION_NAME, args[i].name), &args[i]));
-    }
-    return at;
+    Pftrace__Record record = PFTRACE__RECORD__INIT;
+    SET(record, kind, RECORD_KIND(STREAM));
+    SET(record, stamp, tick);
+    SET(record, partition, encoder->partition->parent);
+    record.text = (char *)encoder->partition->root->path;
+
+    Pftrace__TracePacket packet = PFTRACE__TRACE_PACKET__INIT;
+    SET(packet, trusted_packet_sequence_id, encoder->sequence);
+    SET(packet, sequence_flags, SEQUENCE_STATE_CLEARED);
+    packet.clock_snapshot = &snapshot;
+    packet.trace_packet_defaults = &defaults;
+    packet.record = &record;
+    uint8_t *body = open_message(at, TRACE_PACKET);
+    return close_message(body, put_own_names(body + pftrace__trace_packet__pack(&packet, body)));
 }
 
 void commit_packet(struct encoder *encoder, const Pftrace__TracePacket *packet)
 {
     uint8_t *start = stream_cursor(&encoder->stream);
     stream_commit(&encoder->stream, (size_t)(put_packet(start, packet) - start), 0);
+}
+
+void commit_declaration(struct encoder *encoder, const Pftrace__TracePacket *packet)
+{
+    uint8_t *start = stream_cursor(&encoder->stream);
+    size_t size = (size_t)(put_packet(start, packet) - start);
+    restarts_note_declaration(encoder, start, size);
+    if (!encoder->is_in_restart)
+        stream_commit(&encoder->stream, size, 0);
 }
 
 void commit_record(struct encoder *encoder, Pftrace__Record *record, Pftrace__Record__Kind kind,
@@ -83,5 +91,5 @@ void commit_name(struct encoder *encoder, const simtrack_label *label)
     Pftrace__TracePacket packet = PFTRACE__TRACE_PACKET__INIT;
     SET(packet, trusted_packet_sequence_id, encoder->sequence);
     packet.interned_data = &interned;
-    commit_packet(encoder, &packet);
+    commit_declaration(encoder, &packet);
 }

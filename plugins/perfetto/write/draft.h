@@ -15,10 +15,13 @@ struct draft {
 uint64_t shown_time(const struct encoder *encoder, uint64_t tick);
 /* Where times are rounded, the tick needs a packet of its own. */
 uint8_t *put_clock_record(uint8_t *at, uint64_t ahead);
-uint8_t *put_args(uint8_t *at, unsigned field, const simtrack_arg *args, size_t count);
+/* Resets Perfetto's state, and a reader's. */
+uint8_t *put_section_start(uint8_t *at, const struct encoder *encoder, uint64_t tick);
 
 /* A commit of its own, written by protobuf-c. */
 void commit_packet(struct encoder *encoder, const Pftrace__TracePacket *packet);
+/* The same for a track or a name, which a restart point must repeat. */
+void commit_declaration(struct encoder *encoder, const Pftrace__TracePacket *packet);
 void commit_record(struct encoder *encoder, Pftrace__Record *record, Pftrace__Record__Kind kind,
                    uint64_t tick);
 void commit_name(struct encoder *encoder, const simtrack_label *label);
@@ -77,6 +80,7 @@ ALWAYS_INLINE void draft_event(struct draft *draft, uint64_t tick, Pftrace__Trac
         delta = shown_time(encoder, tick) - shown_time(encoder, encoder->clock);
     }
     encoder->clock = tick;
+    encoder->has_origin |= !tick;
     draft->at = draft->packet = open_message(draft->at, TRACE_PACKET);
     draft_number(draft, PACKET_TIMESTAMP, delta);
     draft_open_event(draft, type, track);
@@ -123,30 +127,16 @@ ALWAYS_INLINE void draft_name(struct draft *draft, const simtrack_label *label)
     draft_label(draft, TRACK_EVENT_NAME_IID, TRACK_EVENT_NAME, label);
 }
 
-ALWAYS_INLINE uint8_t *put_own_number(uint8_t *at, enum own_annotation name, uint64_t value)
-{
-    put_word(at, MESSAGE_TAG(TRACK_EVENT_ANNOTATION) | NUMBER_TAG(ANNOTATION_NAME_IID) << 16 |
-                     (uint64_t)name << 24 | NUMBER_TAG(ANNOTATION_UINT) << 32);
-    uint8_t *end = put_varint(at + 5, value);
-    at[1] = (uint8_t)(end - at - 2);
-    return end;
-}
-
-/* Joins an event to an object's chain of arrows. Ids are never reused, so a chain needs no end. */
-ALWAYS_INLINE uint8_t *put_flow(uint8_t *at, uint64_t object)
-{
-    return put_own_number(put_fixed(at, TRACK_EVENT_FLOW, object), OWN_OBJECT, object);
-}
-
 ALWAYS_INLINE void draft_own_number(struct draft *draft, enum own_annotation name, uint64_t value)
 {
     draft->at = put_own_number(draft->at, name, value);
 }
 
-ALWAYS_INLINE void draft_args(struct draft *draft, unsigned field, const simtrack_arg *args, size_t count)
+ALWAYS_INLINE void draft_args(struct draft *draft, enum arg_place place, const simtrack_arg *args,
+                              size_t count)
 {
     if (count)
-        draft->at = put_args(draft->at, field, args, count);
+        draft->at = put_args(draft->at, place, args, count);
 }
 
 /* A word of ours keeps a track as a varint of two to four bytes, ready to be stored. */

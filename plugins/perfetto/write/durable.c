@@ -4,18 +4,22 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "perfetto/write/restarts.h"
 #include "perfetto/write/sections.h"
 
 #ifndef MADV_POPULATE_WRITE
 #define MADV_POPULATE_WRITE 23
 #endif
 
+/* Where a region is likely to end early, its unused room would be wasted. */
+#define SMALLEST_REGION 1024U
+
 struct region {
     uint8_t *map, *payload; /* NULL while there is none */
     size_t map_size;
     uint64_t offset; /* of its header */
     struct chunk_header header;
-    uint32_t used;
+    uint32_t used, next_size;
     uint8_t commit[OUTPUT_MAX_COMMIT];
 };
 
@@ -44,6 +48,7 @@ void region_finish(struct encoder *encoder)
     if (!output_file_patch(&file->output, region->offset, frame, sizeof frame))
         file_context_fail(file->context, file->output.path, file->output.failed);
     chunk_count_add(&file->count, header);
+    restarts_count_stored(encoder, region->used);
 }
 
 /* A file system that copies on write may need more space at a page's first store. This meets a lack of it
@@ -65,7 +70,8 @@ static void renew(void *self, void *argument)
     region->used = 0;
     region->header = (struct chunk_header){.stream = encoder->partition->index,
                                            .form = CHUNK_OPEN,
-                                           .size = OUTPUT_CHUNK_SIZE + stream_size(&encoder->stream)};
+                                           .size = region->next_size + stream_size(&encoder->stream)};
+    region->next_size = MIN(2 * region->next_size, OUTPUT_CHUNK_SIZE);
     memset(context->scratch, 0, region->header.size);
     padding_encode(context->scratch, region->header.size);
     if (context->error || !trace_file_put(encoder->file, &region->header, context->scratch))
@@ -108,6 +114,10 @@ static void on_commit(struct output_stream *stream)
     bool fits = region->map && region->used + size + PADDING_START_SIZE <= region->header.size;
     if (UNLIKELY(!fits) && !recorder->context.error) {
         encoder_count_events(encoder, region->header.events);
+        uint64_t room = restarts_room(encoder);
+        if (!room && !encoder->in_cut)
+            encoder->partition->request_cut(encoder->partition, false);
+        region->next_size = (uint32_t)CLAMP(room, SMALLEST_REGION, region->next_size);
         writer_sync(recorder->writer, renew, encoder);
         recorder_speak_up(recorder);
         fits = region->map;
@@ -115,10 +125,26 @@ static void on_commit(struct output_stream *stream)
     if (fits && !recorder->context.error) {
         publish(region, size);
         region->header.events += events;
+        restarts_count(encoder, size);
     } else {
         recorder->context.dropped_events += events;
     }
     atomic_store_explicit(&stream->state, 0, memory_order_relaxed);
+}
+
+static void finish_unless_last(G_GNUC_UNUSED void *self, void *argument)
+{
+    struct encoder *encoder = argument;
+    struct region *region = encoder->region;
+    if (region->offset + HEADER_SIZE + region->header.size == encoder->file->output.size)
+        return;
+    region_finish(encoder);
+    region->next_size = SMALLEST_REGION;
+}
+
+void region_move_to_end(struct encoder *encoder)
+{
+    writer_sync(encoder->recorder->writer, finish_unless_last, encoder);
 }
 
 int region_try_mapping(const struct output_file *output)
@@ -133,6 +159,7 @@ int region_try_mapping(const struct output_file *output)
 void region_attach(struct encoder *encoder)
 {
     encoder->region = g_new0(struct region, 1);
+    encoder->region->next_size = OUTPUT_CHUNK_SIZE;
     encoder->stream.base = encoder->region->commit;
     encoder->stream.full = on_commit;
 }

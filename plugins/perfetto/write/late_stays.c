@@ -1,6 +1,6 @@
 #include "perfetto/write/late_stays.h"
 
-#include "perfetto/write/journeys.h"
+#include "perfetto/write/stays.h"
 
 static void end_notice(struct draft *draft, uint64_t tick, uint64_t stamp)
 {
@@ -12,19 +12,17 @@ static void show_slice(struct draft *draft, uint64_t track, uint64_t tick, simtr
                        const simtrack_stay_info *stay, uint64_t until)
 {
     struct encoder *encoder = draft->encoder;
-    const simtrack_object_info *object = stay->object;
     uint64_t begin = MAX(stay->since, encoder->recorded_from);
     if (kind == SIMTRACK_LATE_EXIT) {
         begin = GPOINTER_TO_SIZE(g_hash_table_lookup(encoder->shown_begins, GSIZE_TO_POINTER(track)));
     } else {
         draft_event_at(draft, begin, EVENT_TYPE(BEGIN), track);
-        draft_stay(draft, object);
+        draft_stay(draft, stay, begin);
         end_notice(draft, tick, begin);
     }
     if (kind != SIMTRACK_LATE_ENTER) {
         draft_event_at(draft, MAX(until, begin), EVENT_TYPE(END), track);
-        if (object->arg_changes != stay->arg_changes)
-            draft_args(draft, TRACK_EVENT_ANNOTATION, object->args, object->arg_count);
+        draft_stay_end(draft, stay);
         end_notice(draft, tick, MAX(until, begin));
     } else if (begin != stay->since) {
         note_shown_begin(encoder, track, begin);
@@ -37,7 +35,7 @@ void encode_late(void *stream, const simtrack_node *node, simtrack_data *data, u
     const simtrack_object_info *object = stay->object;
     bool moves_counter =
         kind != SIMTRACK_LATE_STAY && stay->amount && occupancy != SIMTRACK_UNKNOWN_OCCUPANCY;
-    if (object && !has_journey(stream, object->sequence)) {
+    if (object && !has_journey(stream, object->family)) {
         if (moves_counter)
             encode_occupancy(stream, node, data, tick, occupancy,
                              kind == SIMTRACK_LATE_ENTER ? (int64_t)stay->amount : -(int64_t)stay->amount);

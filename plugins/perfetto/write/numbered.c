@@ -33,8 +33,8 @@ static bool is_our_trace(const char *path)
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd < 0)
         return false;
-    uint8_t signature[SIGNATURE_SIZE];
-    bool is_ours = pread(fd, signature, sizeof signature, 0) == SIGNATURE_SIZE &&
+    uint8_t signature[NOTICE_AT];
+    bool is_ours = pread(fd, signature, sizeof signature, 0) == NOTICE_AT &&
                    signature_is_ours(signature, sizeof signature);
     close(fd);
     return is_ours;

@@ -26,6 +26,7 @@ struct recorder {
     char *numbered_base;    /* absolute, since the model may change its folder */
     GPtrArray *stale_paths; /* numbered files that an earlier run left */
     uint64_t dump_count;
+    uint64_t ring_chunks; /* stored so far, by the writer's thread */
 
     atomic_uint_least64_t error_count, tracks_shown, events_shown;
     atomic_uint track_count, section_count;
@@ -43,12 +44,16 @@ struct encoder {
     uint32_t sequence;
     uint64_t ns_per_tick, object_share; /* as in the settings */
     bool in_cut;
+    bool is_in_restart; /* its commits go into a restart point */
+    bool has_origin;    /* it has an event at tick 0, from which the UI then counts */
+    uint64_t reach;     /* see note_reach */
 
     struct recorder *recorder;
     const simtrack_partition_info *partition;
     _Atomic(struct encoder *) next;
     GPtrArray *entity_pages;
-    bool has_gap;
+    GHashTable *target_lists; /* of waits on several entities: their iids in this section */
+    bool has_gap, is_stopped, has_late_start;
     uint64_t gap_start, recorded_from;
     GHashTable *shown_begins; /* by track, a tick: see note_shown_begin */
 
@@ -58,6 +63,7 @@ struct encoder {
     uint64_t tag; /* of its chunks */
     struct ring *ring;
     struct region *region;
+    struct restarts *restarts; /* NULL if it writes none */
 };
 
 /* Prints a write error once, and warns of a trace that grows too large for the UI. */

@@ -15,12 +15,16 @@ struct tape {
 };
 
 struct entry {
+    uint64_t serial; /* among all streams' chunks */
     uint32_t size, events;
 };
 
 struct ring {
     struct tape tapes[RING_SEGMENTS][RING_CLOSING];
     uint64_t newest;
+    /* While it is being written out: the oldest segment's opening is tape 0, and the bodies follow. */
+    uint64_t next_tape;
+    size_t next_offset;
 };
 
 struct ring *ring_new(void)
@@ -71,7 +75,7 @@ void ring_store(struct encoder *encoder, const struct chunk *chunk)
         tapes[RING_BODY].size = tapes[RING_OPENING].size = 0;
     }
     struct tape *tape = &tapes[place];
-    struct entry entry = {chunk->size, chunk->events};
+    struct entry entry = {encoder->recorder->ring_chunks++, chunk->size, chunk->events};
     if (!tape_reserve(tape, tape->size + sizeof entry + entry.size)) {
         file_context_fail(context, context->host->file, errno);
         context->dropped_events += entry.events;
@@ -81,28 +85,49 @@ void ring_store(struct encoder *encoder, const struct chunk *chunk)
     tape->size += sizeof entry + entry.size;
 }
 
-static void tape_write(const struct tape *tape, struct trace_file *file, const struct encoder *encoder)
+/* The next chunk to be written out, or NULL. */
+static const uint8_t *ring_peek(struct ring *ring, struct entry *entry)
 {
-    struct entry entry;
-    for (size_t at = 0; at < tape->size; at += sizeof entry + entry.size) {
-        memcpy(&entry, tape->bytes + at, sizeof entry);
-        struct chunk chunk = {
-            .bytes = tape->bytes + at + sizeof entry, .size = entry.size, .events = entry.events};
-        trace_file_append(file, encoder->partition->index, &chunk);
-        writer_note_progress(encoder->recorder->writer);
+    uint64_t oldest = ring->newest - MIN(ring->newest, RING_SEGMENTS - 1);
+    for (; ring->next_tape <= ring->newest - oldest + 1; ring->next_tape++, ring->next_offset = 0) {
+        const struct tape *tape =
+            ring->next_tape ? &ring->tapes[(oldest + ring->next_tape - 1) % RING_SEGMENTS][RING_BODY]
+                            : &ring->tapes[oldest % RING_SEGMENTS][RING_OPENING];
+        if (ring->next_offset < tape->size) {
+            memcpy(entry, tape->bytes + ring->next_offset, sizeof *entry);
+            return tape->bytes + ring->next_offset + sizeof *entry;
+        }
     }
+    return NULL;
+}
+
+/* Chunks keep the order in which they came, on which the arrows within a tick depend. */
+static bool write_earliest(struct recorder *recorder, struct trace_file *file)
+{
+    const struct encoder *owner = NULL;
+    struct entry entry, earliest = {.serial = UINT64_MAX};
+    for (const struct encoder *encoder = recorder->encoders; encoder; encoder = encoder->next) {
+        if (ring_peek(encoder->ring, &entry) && entry.serial < earliest.serial) {
+            earliest = entry;
+            owner = encoder;
+        }
+    }
+    if (!owner)
+        return false;
+    struct chunk chunk = {
+        .bytes = ring_peek(owner->ring, &entry), .size = earliest.size, .events = earliest.events};
+    trace_file_append(file, owner->partition->index, &chunk);
+    owner->ring->next_offset += sizeof entry + chunk.size;
+    return true;
 }
 
 void rings_write(struct recorder *recorder, struct trace_file *file)
 {
     trace_file_start(file);
-    for (const struct encoder *encoder = recorder->encoders; encoder; encoder = encoder->next) {
-        const struct ring *ring = encoder->ring;
-        uint64_t oldest = ring->newest - MIN(ring->newest, RING_SEGMENTS - 1);
-        tape_write(&ring->tapes[oldest % RING_SEGMENTS][RING_OPENING], file, encoder);
-        for (uint64_t segment = oldest; segment <= ring->newest; segment++)
-            tape_write(&ring->tapes[segment % RING_SEGMENTS][RING_BODY], file, encoder);
-    }
+    for (const struct encoder *encoder = recorder->encoders; encoder; encoder = encoder->next)
+        encoder->ring->next_tape = encoder->ring->next_offset = 0;
+    while (write_earliest(recorder, file))
+        writer_note_progress(recorder->writer);
 }
 
 static void write_dump(void *self, void *argument)

@@ -2,54 +2,12 @@
 
 #include "base/memory.h"
 #include "perfetto/write/durable.h"
+#include "perfetto/write/notices.h"
 #include "perfetto/write/parts.h"
+#include "perfetto/write/restarts.h"
 #include "perfetto/write/ring.h"
-#include "perfetto/write/tracks.h"
 
 #define SMALLEST_CHUNK 256U
-
-static void commit_section_start(struct encoder *encoder, uint64_t tick)
-{
-    Pftrace__Clock absolute = PFTRACE__CLOCK__INIT, incremental = PFTRACE__CLOCK__INIT;
-    SET(absolute, clock_id, CLOCK_ABSOLUTE);
-    SET(absolute, timestamp, shown_time(encoder, tick));
-    SET(incremental, clock_id, CLOCK_INCREMENTAL);
-    SET(incremental, timestamp, encoder->ns_per_tick ? tick : absolute.timestamp);
-    SET(incremental, is_incremental, true);
-    if (encoder->ns_per_tick > 1)
-        SET(incremental, unit_multiplier_ns, encoder->ns_per_tick);
-    Pftrace__ClockSnapshot snapshot = PFTRACE__CLOCK_SNAPSHOT__INIT;
-    snapshot.n_clocks = 2;
-    snapshot.clocks = (Pftrace__Clock *[]){&absolute, &incremental};
-    Pftrace__TracePacketDefaults defaults = PFTRACE__TRACE_PACKET_DEFAULTS__INIT;
-    SET(defaults, timestamp_clock_id, CLOCK_INCREMENTAL);
-
-    static const char *const own_names[] = {"object", "bytes", "parent", "level"};
-    Pftrace__InternedString names[G_N_ELEMENTS(own_names)], *list[G_N_ELEMENTS(own_names)];
-    for (size_t i = 0; i < G_N_ELEMENTS(own_names); i++) {
-        pftrace__interned_string__init(list[i] = &names[i]);
-        SET(names[i], iid, OWN_OBJECT + i);
-        names[i].text = (char *)own_names[i];
-    }
-    Pftrace__InternedData interned = PFTRACE__INTERNED_DATA__INIT;
-    interned.n_debug_annotation_names = G_N_ELEMENTS(list);
-    interned.debug_annotation_names = list;
-
-    Pftrace__Record record = PFTRACE__RECORD__INIT;
-    SET(record, kind, RECORD_KIND(STREAM));
-    SET(record, stamp, tick);
-    SET(record, partition, encoder->partition->parent);
-    record.text = (char *)encoder->partition->root->path;
-
-    Pftrace__TracePacket packet = PFTRACE__TRACE_PACKET__INIT;
-    SET(packet, trusted_packet_sequence_id, encoder->sequence);
-    SET(packet, sequence_flags, SEQUENCE_STATE_CLEARED);
-    packet.clock_snapshot = &snapshot;
-    packet.trace_packet_defaults = &defaults;
-    packet.interned_data = &interned;
-    packet.record = &record;
-    commit_packet(encoder, &packet);
-}
 
 static void start_section(struct encoder *encoder, uint64_t tick)
 {
@@ -60,7 +18,10 @@ static void start_section(struct encoder *encoder, uint64_t tick)
     encoder->section = (uint64_t)++recorder->section_count << 32;
     encoder->clock = tick;
     memset(encoder->is_named, 0, encoder->label_room);
-    commit_section_start(encoder, tick);
+    g_hash_table_remove_all(encoder->target_lists);
+    restarts_forget_declarations(encoder);
+    uint8_t *start = stream_cursor(&encoder->stream);
+    stream_commit(&encoder->stream, (size_t)(put_section_start(start, encoder, tick) - start), 0);
 }
 
 void encoder_count_events(struct encoder *encoder, uint32_t events)
@@ -73,6 +34,7 @@ static void submit(struct encoder *encoder, uint64_t next_tag)
 {
     uint64_t state = stream_state(&encoder->stream);
     encoder->bytes += (uint32_t)state;
+    restarts_count(encoder, (uint32_t)state);
     encoder->file->planned_bytes += (uint32_t)state;
     encoder_count_events(encoder, stream_state_events(state));
     encoder->tag = next_tag;
@@ -111,7 +73,8 @@ static void size_next_chunk(struct encoder *encoder)
 {
     const struct settings *settings = &encoder->recorder->settings;
     bool is_overdue = false;
-    uint64_t room = section_room(encoder, &is_overdue);
+    uint64_t room = section_room(encoder, &is_overdue), restart = restarts_room(encoder);
+    room = MIN(room, restart);
     if (!room && !encoder->in_cut)
         encoder->partition->request_cut(encoder->partition, is_overdue);
     /* Partitions share a part, so none may sit on much of it unseen. */
@@ -137,10 +100,10 @@ void *encoder_open(void *self, const simtrack_partition_info *partition)
     encoder->recorder = recorder;
     encoder->partition = partition;
     encoder->sequence = partition->index + 1;
-    encoder->ns_per_tick = settings->ns_per_tick;
+    encoder->ns_per_tick = settings->time.ns_per_tick;
     encoder->object_share = settings->object_share;
     if (encoder->sequence < SHORT_NUMBERS)
-        encoder->short_deltas = settings->ns_per_tick ? SHORT_NUMBERS : 1;
+        encoder->short_deltas = settings->time.ns_per_tick ? SHORT_NUMBERS : 1;
     encoder->packet_start = (TRACE_PACKET << 3 | WIRE_BYTES) | PACKET_TIMESTAMP << 19 |
                             (uint64_t)PACKET_SEQUENCE << 35 | (uint64_t)(uint8_t)encoder->sequence << 40 |
                             (uint64_t)(PACKET_EVENT << 3 | WIRE_BYTES) << 48;
@@ -148,13 +111,17 @@ void *encoder_open(void *self, const simtrack_partition_info *partition)
     encoder->is_named = g_malloc(encoder->label_room);
     encoder->entity_pages = g_ptr_array_new_with_free_func(g_free);
     encoder->shown_begins = g_hash_table_new(NULL, NULL);
+    encoder->target_lists =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+    encoder->reach = UINT64_MAX;
+    encoder->restarts = settings->has_restarts ? restarts_new(settings->restart_size) : NULL;
     encoder->file = part_join(recorder, NULL);
     encoder->ring = settings->ring ? ring_new() : NULL;
     if (settings->durable) {
         region_attach(encoder);
     } else {
         writer_add_stream(recorder->writer, &encoder->stream, on_full, encoder, 0);
-        if (settings->rollover || settings->ring)
+        if (settings->rollover || settings->ring || settings->restart_size)
             encoder->stream.limit = SMALLEST_CHUNK;
     }
     *(recorder->last_encoder ? &recorder->last_encoder->next : &recorder->encoders) = encoder;
@@ -164,13 +131,13 @@ void *encoder_open(void *self, const simtrack_partition_info *partition)
 }
 
 /* Events follow, so Perfetto's clock must move with ours: the packet has a time, as an event's would. */
-void encoder_clock_end(void *stream, uint64_t tick)
+static void commit_clock(struct encoder *encoder, uint64_t tick, bool is_end)
 {
-    struct encoder *encoder = stream;
     uint64_t ticks = tick - encoder->clock;
     Pftrace__Record record = PFTRACE__RECORD__INIT;
     SET(record, kind, RECORD_KIND(CLOCK));
-    SET(record, flag, true);
+    if (is_end)
+        SET(record, flag, true);
     if (!encoder->ns_per_tick)
         SET(record, ahead, ticks);
     Pftrace__TracePacket packet = PFTRACE__TRACE_PACKET__INIT;
@@ -182,9 +149,16 @@ void encoder_clock_end(void *stream, uint64_t tick)
     commit_packet(encoder, &packet);
 }
 
+void encoder_clock_end(void *stream, uint64_t tick)
+{
+    commit_clock(stream, tick, true);
+    restarts_note_vital(stream);
+}
+
 void encoder_close(void *stream, uint64_t tick)
 {
     struct encoder *encoder = stream;
+    notice_close(encoder, tick);
     Pftrace__Record record = PFTRACE__RECORD__INIT;
     commit_record(encoder, &record, RECORD_KIND(CLOCK), tick);
     encoder_count_events(encoder, encoder->region ? 0 : stream_state_events(stream_state(&encoder->stream)));
@@ -196,6 +170,8 @@ void encoder_free(struct encoder *encoder)
     region_free(encoder->region);
     g_ptr_array_unref(encoder->entity_pages);
     g_hash_table_unref(encoder->shown_begins);
+    g_hash_table_unref(encoder->target_lists);
+    restarts_free(encoder->restarts);
     g_free(encoder->is_named);
     free(encoder);
 }
@@ -224,6 +200,7 @@ static void cut_between_parts(struct encoder *encoder, const simtrack_cut *cut)
         start_section(encoder, cut->tick);
     }
     commit_cut(encoder, cut);
+    notice_cut(encoder, cut);
     if (cut->step == SIMTRACK_CUT_STARTED) {
         submit(encoder, 0);
         encoder->opening_bytes = encoder->bytes;
@@ -240,6 +217,7 @@ static void cut_between_segments(struct encoder *encoder, const simtrack_cut *cu
         start_section(encoder, cut->tick);
     }
     commit_cut(encoder, cut);
+    notice_cut(encoder, cut);
     if (cut->step == SIMTRACK_CUT_STARTED) {
         submit(encoder, segment_tag + RING_BODY);
         encoder->opening_bytes = encoder->bytes;
@@ -247,61 +225,40 @@ static void cut_between_segments(struct encoder *encoder, const simtrack_cut *cu
     }
 }
 
-/* A counter seems to hold its last value for ever, so say where that is no longer known. */
-static void show_gap(struct encoder *encoder, uint64_t end)
+static void cut_for_restart(struct encoder *encoder, const simtrack_cut *cut)
 {
-    uint64_t track = entity_track(encoder, encoder->partition->root, ROLE(GAPS));
-    struct draft draft = draft_start(encoder);
-    draft_event_at(&draft, encoder->gap_start, EVENT_TYPE(BEGIN), track);
-    draft.at = put_text(draft.at, TRACK_EVENT_NAME, "not recorded");
-    draft_record(&draft, RECORD_KIND(NOTICE), end);
-    draft_end_packet(&draft);
-    draft_event(&draft, end, EVENT_TYPE(END), track);
-    draft_record(&draft, RECORD_KIND(NOTICE), end);
-    draft_commit(&draft, 0);
-}
-
-static void show_filtered_out(struct encoder *encoder, const simtrack_node *node, uint64_t tick)
-{
-    bool is_entity = node->kind == SIMTRACK_NODE_ENTITY;
-    g_autofree char *text =
-        g_strdup_printf("%s is not recorded from here", is_entity ? "occupancy" : node->name);
-    uint64_t track = entity_track(encoder, is_entity ? node : node->parent, ROLE(LOG));
-    struct draft draft = draft_start(encoder);
-    draft_event(&draft, tick, EVENT_TYPE(INSTANT), track);
-    draft.at = put_text(draft.at, TRACK_EVENT_NAME, text);
-    draft_record(&draft, RECORD_KIND(NOTICE), tick);
-    draft_commit(&draft, 0);
-}
-
-static void cut_in_section(struct encoder *encoder, const simtrack_cut *cut)
-{
-    commit_cut(encoder, cut);
-    if (cut->reason == SIMTRACK_CUT_FILTER && cut->step == SIMTRACK_CUT_STOPPED && cut->data->word)
-        show_filtered_out(encoder, cut->node, cut->tick);
-    if (cut->reason != SIMTRACK_CUT_WINDOW)
-        return;
-    if (cut->step == SIMTRACK_CUT_STARTING) {
-        encoder->recorded_from = cut->tick;
-    } else if (cut->step == SIMTRACK_CUT_STOPPED) {
-        encoder->has_gap = cut->tick != encoder->partition->tick;
-        encoder->gap_start = cut->tick;
-    } else if (cut->step == SIMTRACK_CUT_STARTED && encoder->has_gap && cut->tick != encoder->gap_start) {
-        show_gap(encoder, cut->tick);
+    if (cut->step == SIMTRACK_CUT_STOPPING) {
+        commit_clock(encoder, cut->tick, false);
+        if (!encoder->region)
+            submit(encoder, 0);
+        restart_begin(encoder);
+    } else if (cut->step == SIMTRACK_CUT_STARTING) {
+        restart_forget_stop(encoder);
     }
+    commit_cut(encoder, cut);
+    if (cut->step == SIMTRACK_CUT_STARTED)
+        restart_finish(encoder, cut->tick);
 }
 
 void encoder_cut(void *stream, const simtrack_cut *cut)
 {
     struct encoder *encoder = stream;
+    bool is_overdue;
     encoder->in_cut = true;
-    if (cut->reason != SIMTRACK_CUT_REQUEST)
-        cut_in_section(encoder, cut);
-    else if (encoder->ring)
+    if (cut->reason == SIMTRACK_CUT_PARTITION)
+        restarts_note_vital(encoder);
+    if (cut->reason != SIMTRACK_CUT_REQUEST) {
+        commit_cut(encoder, cut);
+        notice_cut(encoder, cut);
+    } else if (encoder->ring) {
         cut_between_segments(encoder, cut);
-    else
+    } else if (cut->step == SIMTRACK_CUT_STOPPING ? encoder->restarts && section_room(encoder, &is_overdue)
+                                                  : encoder->is_in_restart) {
+        cut_for_restart(encoder, cut);
+    } else {
         cut_between_parts(encoder, cut);
+    }
     encoder->in_cut = cut->step == SIMTRACK_CUT_STOPPING || cut->step == SIMTRACK_CUT_STARTING;
-    if (cut->reason == SIMTRACK_CUT_REQUEST && cut->step == SIMTRACK_CUT_STARTED)
+    if (cut->reason == SIMTRACK_CUT_REQUEST && cut->step == SIMTRACK_CUT_STARTED && !encoder->region)
         size_next_chunk(encoder);
 }

@@ -11,6 +11,7 @@ const simtrack_backend_option perfetto_options[] = {
     {"objects", "N", "journeys for one object in N; 0 for none (1)"},
     {"compress", NULL, "compress chunks, off the model's thread"},
     {"durable", NULL, "map the file, so that SIGKILL loses nothing"},
+    {"restarts", "SIZE", "a restart point for seeking after each SIZE; 0 for none (about 1% of the bytes)"},
     {"rollover", "SIZE", "start a numbered part after each SIZE"},
     {"keep", "N", "... and keep only the last N parts"},
     {"ring", "SIZE", "keep only the last SIZE, in memory"},
@@ -41,17 +42,7 @@ static bool read_time(const simtrack_host *host, struct settings *settings)
         host->fail(host, "--perfetto-time real needs a --time-unit with a length, which 'cycle' lacks");
         return false;
     }
-    char *text = settings->time_scale;
-    if (unit->denominator == 1) {
-        settings->ns_per_tick = unit->numerator;
-        g_snprintf(text, sizeof settings->time_scale, "real time, 1 tick = %s", unit->text);
-    } else if (wants_real) {
-        g_snprintf(text, sizeof settings->time_scale, "real time rounded to 1 ns, 1 tick = %s", unit->text);
-    } else {
-        settings->ns_per_tick = 1;
-        g_snprintf(text, sizeof settings->time_scale, "1 ns shown = 1 %s%s",
-                   unit->numerator ? "tick of " : "", unit->text);
-    }
+    settings->time = time_scale_for(unit, wants_real);
     return true;
 }
 
@@ -62,6 +53,7 @@ static bool options_agree(const simtrack_host *host)
     } clashes[] = {
         {"ring", "rollover", "a ring keeps only the end of the run"},
         {"ring", "durable", "a ring is kept in memory"},
+        {"ring", "restarts", "a ring keeps only the end of the run"},
         {"durable", "compress", "a durable file takes each event as it comes"},
         {"durable", "rollover", "a durable run is one mapped file"},
     };
@@ -95,10 +87,12 @@ bool settings_read(const simtrack_host *host, struct settings *settings)
                                   .dumps = DEFAULT_DUMPS};
     if (!read_time(host, settings) || !read_size(host, "rollover", &settings->rollover) ||
         !read_size(host, "ring", &settings->ring) ||
+        !host->number(host, "restarts", true, &settings->restart_size) ||
         !host->number(host, "objects", false, &settings->object_share) ||
         !host->number(host, "keep", false, &settings->keep) ||
         !host->number(host, "dumps", false, &settings->dumps))
         return false;
+    settings->has_restarts = !settings->ring && (settings->restart_size || !host->option(host, "restarts"));
     if (!settings->keep) {
         host->fail(host, "--perfetto-keep: 0 would keep nothing; it takes 1 or more");
         return false;

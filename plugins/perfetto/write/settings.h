@@ -2,14 +2,15 @@
 #ifndef PERFETTO_SETTINGS_H
 #define PERFETTO_SETTINGS_H
 
-#include <simtrack/backend.h>
+#include "perfetto/time_scale.h"
 
 struct settings {
     bool full_names, compress, durable;
-    uint64_t ns_per_tick;  /* as shown; 0 if times are rounded to real nanoseconds */
+    struct time_scale time;
     uint64_t object_share; /* one object in this many has a journey */
     uint64_t rollover, keep, ring, dumps;
-    char time_scale[160]; /* in words */
+    bool has_restarts;
+    uint64_t restart_size; /* or 0, to choose by what they cost */
 };
 
 extern const simtrack_backend_option perfetto_options[];

@@ -7,9 +7,9 @@ static uint8_t *put_annotations(const struct encoder *encoder, uint8_t *at,
 {
     struct draft draft = {.at = at};
     draft_nonzero(&draft, TRACK_EVENT_GROUP, annotations->group);
-    if (annotations->object && has_journey(encoder, annotations->object_sequence))
+    if (annotations->object && has_journey(encoder, annotations->object_family))
         draft.at = put_flow(draft.at, annotations->object);
-    draft_args(&draft, TRACK_EVENT_ANNOTATION, annotations->args, annotations->arg_count);
+    draft_args(&draft, ON_ACTIVITY, annotations->args, annotations->arg_count);
     return draft.at;
 }
 
@@ -50,6 +50,7 @@ void encode_span(void *stream, const simtrack_node *node, G_GNUC_UNUSED simtrack
     uint64_t track = data_track(stream, node, slot_data, ROLE(LANE), slice->slot);
     intern_name(stream, slice->name);
     struct draft draft = draft_start(stream);
+    note_reach(stream, slice->begin);
     draft_event_at(&draft, slice->begin, EVENT_TYPE(BEGIN), track);
     draft_name(&draft, slice->name);
     draft_annotations(&draft, slice);
@@ -79,8 +80,6 @@ void encode_log(void *stream, const simtrack_node *node, G_GNUC_UNUSED simtrack_
     uint64_t track = entity_track(stream, node, ROLE(LOG));
     struct draft draft = draft_start(stream);
     draft_event(&draft, tick, EVENT_TYPE(INSTANT), track);
-    uint8_t *annotation = open_message(put_text(draft.at, TRACK_EVENT_NAME, text), TRACK_EVENT_ANNOTATION);
-    draft.at = put_number(annotation, ANNOTATION_NAME_IID, OWN_LEVEL);
-    draft.at = close_message(annotation, put_text(draft.at, ANNOTATION_STRING, level_name(level)));
+    draft.at = put_own_text(put_text(draft.at, TRACK_EVENT_NAME, text), OWN_LEVEL, level_name(level));
     draft_commit(&draft, 1);
 }

@@ -1,5 +1,7 @@
 #include "perfetto/write/structure.h"
 
+#include "perfetto/write/restarts.h"
+
 static Pftrace__Record about(const simtrack_node *node)
 {
     Pftrace__Record record = PFTRACE__RECORD__INIT;
@@ -17,6 +19,9 @@ void encode_node(void *stream, const simtrack_node *node, G_GNUC_UNUSED simtrack
     SET(record, level, level);
     record.text = (char *)node->name;
     record.detail = *node->unit ? (char *)node->unit : NULL;
+    SET(record, kind, RECORD_KIND(NODE));
+    if (is_first_in_section(stream, node, DECLARED_NODE))
+        restarts_note_node(stream, &record);
     commit_record(stream, &record, RECORD_KIND(NODE), tick);
     if (node->kind != SIMTRACK_NODE_ENTITY)
         return;

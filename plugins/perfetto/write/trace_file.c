@@ -2,7 +2,7 @@
 
 #include <libdeflate.h>
 
-#include "perfetto/write/wire.h"
+#include "perfetto/write/notices.h"
 
 #define FASTEST_COMPRESSION 1
 #define MAX_SETTINGS_SIZE 65536
@@ -94,10 +94,11 @@ static bool put_whole(struct trace_file *file, struct chunk_header header, const
     return true;
 }
 
-static void put_control(struct trace_file *file, const Pftrace__TracePacket *packet, bool is_provisional)
+/* The chunk is in the scratch buffer, up to `end`. */
+static void put_control(struct trace_file *file, const uint8_t *end, bool is_provisional)
 {
     uint8_t *bytes = file->context->scratch;
-    uint32_t size = (uint32_t)(put_packet(bytes, packet) - bytes);
+    uint32_t size = (uint32_t)(end - bytes);
     if (is_provisional)
         tail_add(&file->tail, CONTROL_STREAM, &(struct chunk){.bytes = bytes, .size = size});
     else
@@ -113,7 +114,7 @@ static void put_manifest(struct trace_file *file)
     manifest.about = (char *)about;
     manifest.time_unit = (char *)context->host->time_unit.text;
     manifest.settings = (char *)(strlen(options) <= MAX_SETTINGS_SIZE ? options : "(too long to keep)");
-    SET(manifest, ns_per_tick, context->settings->ns_per_tick);
+    SET(manifest, ns_per_tick, context->settings->time.ns_per_tick);
     SET(manifest, is_sampled, context->settings->object_share != 1);
     if (context->settings->durable)
         SET(manifest, is_durable, true);
@@ -124,7 +125,7 @@ static void put_manifest(struct trace_file *file)
 
     Pftrace__Attribute scale = PFTRACE__ATTRIBUTE__INIT, *list = &scale;
     scale.key = (char *)"simtrack.time_scale";
-    scale.text = (char *)context->settings->time_scale;
+    scale.text = (char *)context->settings->time.text;
     Pftrace__TraceAttributes attributes = PFTRACE__TRACE_ATTRIBUTES__INIT;
     attributes.n_attribute = 1;
     attributes.attribute = &list;
@@ -132,7 +133,21 @@ static void put_manifest(struct trace_file *file)
     Pftrace__TracePacket packet = PFTRACE__TRACE_PACKET__INIT;
     packet.record = &record;
     packet.trace_attributes = &attributes;
-    put_control(file, &packet, false);
+    put_control(file, put_packet(context->scratch, &packet), false);
+}
+
+/* A run that is killed cannot say so. Its file says it from the start, and a close takes that back. */
+static void encode_signature(uint8_t signature[SIGNATURE_SIZE], const struct trace_uuid *uuid,
+                             bool is_unfinished)
+{
+    uint8_t notice[MAX_NOTICE_SIZE];
+    signature_encode(signature, uuid, notice,
+                     is_unfinished ? (size_t)(put_unfinished_notice(notice, 0) - notice) : 0);
+}
+
+static bool lacks_its_end(const struct trace_file *file, const simtrack_run *run)
+{
+    return file->context->error || (run->caveats & (SIMTRACK_CAVEAT_UNFINISHED | SIMTRACK_CAVEAT_DAMAGED));
 }
 
 void trace_file_start(struct trace_file *file)
@@ -140,7 +155,8 @@ void trace_file_start(struct trace_file *file)
     file->count = (struct chunk_count){0};
     file->output.failed = output_file_start(&file->output);
     uint8_t signature[SIGNATURE_SIZE];
-    signature_encode(signature, file->output.is_regular ? &file->provisional_uuid : NULL);
+    encode_signature(signature, file->output.is_regular ? &file->provisional_uuid : NULL,
+                     file->output.is_regular);
     output_file_write(&file->output, &(struct iovec){signature, sizeof signature}, 1);
     put_manifest(file);
 }
@@ -166,7 +182,7 @@ static uint32_t compress(const struct file_context *context, const struct chunk 
     return size ? (uint32_t)size + WRAPPER_SIZE : 0;
 }
 
-void trace_file_append(struct trace_file *file, uint32_t stream, const struct chunk *chunk)
+uint32_t trace_file_append(struct trace_file *file, uint32_t stream, const struct chunk *chunk)
 {
     struct file_context *context = file->context;
     if (!context->error) {
@@ -177,9 +193,18 @@ void trace_file_append(struct trace_file *file, uint32_t stream, const struct ch
                                       .events = chunk->events};
         if (put_whole(file, header, smaller ? context->scratch : chunk->bytes,
                       smaller ? NULL : chunk->checksum))
-            return;
+            return header.size;
     }
     context->dropped_events += chunk->events;
+    return 0;
+}
+
+void trace_file_put_restart(struct trace_file *file, uint32_t stream, const uint8_t *piece, uint32_t size)
+{
+    struct chunk_header header = {
+        .stream = stream, .form = CHUNK_RESTART, .size = size, .checksum = checksum_of(piece, size)};
+    if (!file->context->error && trace_file_put(file, &header, piece))
+        file->count.chunks--;
 }
 
 void trace_file_show(struct trace_file *file, uint32_t stream, const struct chunk *chunk)
@@ -228,7 +253,11 @@ static void put_ending(struct trace_file *file, Pftrace__Ending__Cause cause, co
     /* A failed chunk was taken back, so there may be room to say what was lost. */
     if (file->output.is_regular && file->count.chunks)
         file->output.failed = 0;
-    put_control(file, &packet, is_provisional);
+    uint8_t *end = put_packet(file->context->scratch, &packet);
+    bool is_fatal = cause == CAUSE(EXIT) || cause == CAUSE(SIGNAL);
+    if (file->output.is_regular ? is_fatal && run->tick : is_fatal || lacks_its_end(file, run))
+        end = put_unfinished_notice(end, time_scale_apply(&file->context->settings->time, run->tick));
+    put_control(file, end, is_provisional);
 }
 
 void trace_file_note(struct trace_file *file, Pftrace__Ending__Cause cause, const simtrack_run *run)
@@ -246,7 +275,7 @@ void trace_file_finish(struct trace_file *file, Pftrace__Ending__Cause cause, co
     put_ending(file, cause, run, file->output.is_regular ? NULL : &uuid);
     if (file->output.is_regular && !file->output.failed) {
         uint8_t signature[SIGNATURE_SIZE];
-        signature_encode(signature, &file->count.digest);
+        encode_signature(signature, &file->count.digest, lacks_its_end(file, run));
         output_file_patch(&file->output, 0, signature, sizeof signature);
         check(file);
     }

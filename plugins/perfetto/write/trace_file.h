@@ -49,9 +49,12 @@ void trace_file_free(struct trace_file *file);
 void file_context_fail(struct file_context *context, const char *path, int error);
 /* Empties the file, and writes its signature and manifest. */
 void trace_file_start(struct trace_file *file);
-void trace_file_append(struct trace_file *file, uint32_t stream, const struct chunk *chunk);
+/* Returns the size that it takes there. */
+uint32_t trace_file_append(struct trace_file *file, uint32_t stream, const struct chunk *chunk);
 /* Writes a header, whose index it fills in, and the bytes that it describes. */
 bool trace_file_put(struct trace_file *file, struct chunk_header *header, const uint8_t *bytes);
+/* The file must have no tail. */
+void trace_file_put_restart(struct trace_file *file, uint32_t stream, const uint8_t *piece, uint32_t size);
 /* The steps of a previewer, for a file that can have a tail. */
 void trace_file_show(struct trace_file *file, uint32_t stream, const struct chunk *chunk);
 void trace_file_keep(struct trace_file *file);

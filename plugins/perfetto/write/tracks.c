@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #define NOTES_PER_PAGE 256U
-#define ENTITY_ROLES 4U
+#define ENTITY_ROLES 5U
 
 enum { ORDER_BY_RANK = 3, NEVER_MERGE = 2, UNIT_COUNT = 2, UNIT_BYTES = 3 };
 
@@ -11,10 +11,11 @@ enum { ORDER_BY_RANK = 3, NEVER_MERGE = 2, UNIT_COUNT = 2, UNIT_BYTES = 3 };
 static const struct {
     const char *name;
     int32_t rank;
-} own_tracks[ROLE(STARVED) + 1] = {
+} own_tracks[ROLE(ENDS) + 1] = {
     [ROLE(GAPS)] = {"not recorded", 0}, [ROLE(OCCUPANCY)] = {"occupancy", 1},
     [ROLE(OBJECTS)] = {"objects", 2},   [ROLE(BLOCKED)] = {"blocked", 3},
     [ROLE(STARVED)] = {"starved", 3},   [ROLE(LOG)] = {"log", 4},
+    [ROLE(ENDS)] = {"ends", 3},
 };
 #define FIRST_NODE_RANK 5
 
@@ -37,7 +38,7 @@ static char *name_track(const struct encoder *encoder, const simtrack_node *node
         return settings->full_names && node->parent ? g_strconcat(node->path, "::", own_name, NULL)
                                                     : g_strdup(own_name);
     if (!node->parent)
-        return g_strdup_printf("simulation (%s)", settings->time_scale);
+        return g_strdup_printf("simulation (%s)", settings->time.text);
     return g_strdup(settings->full_names ? node->path : node->name);
 }
 
@@ -85,7 +86,7 @@ static void commit_descriptor(struct encoder *encoder, const simtrack_node *node
     SET(packet, trusted_packet_sequence_id, encoder->sequence);
     packet.track_descriptor = &track;
     packet.record = &record;
-    commit_packet(encoder, &packet);
+    commit_declaration(encoder, &packet);
     g_free(track.name);
     g_free(track.description);
 
@@ -93,20 +94,25 @@ static void commit_descriptor(struct encoder *encoder, const simtrack_node *node
     encoder->recorder->tracks_shown++;
 }
 
-/* These uuids are even, and the counted ones odd. */
-uint64_t entity_track(struct encoder *encoder, const simtrack_node *entity, Pftrace__Record__Role role)
+bool is_first_in_section(struct encoder *encoder, const simtrack_node *node, unsigned what)
 {
-    uint64_t uuid = 2 * ((uint64_t)entity->id * ENTITY_ROLES + role + 1);
-    struct entity_notes *notes = entity_notes(encoder, entity);
+    struct entity_notes *notes = entity_notes(encoder, node);
     uint32_t section = (uint32_t)(encoder->section >> 32);
     if (notes->section != section) {
         notes->section = section;
         notes->declared = 0;
     }
-    if (!(notes->declared >> role & 1)) {
-        notes->declared |= (uint8_t)(1U << role);
+    bool is_first = !(notes->declared >> what & 1);
+    notes->declared |= (uint16_t)(1U << what);
+    return is_first;
+}
+
+/* These uuids are even, and the counted ones odd. */
+uint64_t entity_track(struct encoder *encoder, const simtrack_node *entity, Pftrace__Record__Role role)
+{
+    uint64_t uuid = 2 * ((uint64_t)entity->id * ENTITY_ROLES + MIN(role, ENTITY_ROLES - 1) + 1);
+    if (is_first_in_section(encoder, entity, role))
         commit_descriptor(encoder, entity, uuid, role, 0);
-    }
     return uuid;
 }
 

@@ -1,5 +1,9 @@
 #include "perfetto/write/waits.h"
 
+#include "perfetto/target_text.h"
+
+#define MAX_TARGET_LISTS 65536U
+
 /* 0 if it is not shown. */
 static uint64_t track_of(struct encoder *encoder, const simtrack_node *node, const simtrack_wait_info *wait)
 {
@@ -19,16 +23,72 @@ static uint8_t *put_targets(uint8_t *at, const simtrack_wait_info *wait)
     return close_message(body, at);
 }
 
+static void commit_text(struct encoder *encoder, uint64_t iid, const char *text)
+{
+    Pftrace__InternedString value = PFTRACE__INTERNED_STRING__INIT, *list = &value;
+    SET(value, iid, iid);
+    value.text = (char *)text;
+    Pftrace__InternedData interned = PFTRACE__INTERNED_DATA__INIT;
+    interned.n_debug_annotation_string_values = 1;
+    interned.debug_annotation_string_values = &list;
+    Pftrace__TracePacket packet = PFTRACE__TRACE_PACKET__INIT;
+    SET(packet, trusted_packet_sequence_id, encoder->sequence);
+    packet.interned_data = &interned;
+    commit_declaration(encoder, &packet);
+}
+
+/* Lists have the even iids. 0 once there are too many. */
+static uint64_t intern_targets(struct encoder *encoder, const simtrack_wait_info *wait)
+{
+    size_t size = wait->on_count * sizeof(gpointer);
+    g_autoptr(GBytes) key = g_bytes_new_static((const void *)wait->on, size);
+    guint iid = GPOINTER_TO_UINT(g_hash_table_lookup(encoder->target_lists, key));
+    guint count = g_hash_table_size(encoder->target_lists);
+    if (iid || count == MAX_TARGET_LISTS)
+        return iid;
+    iid = 2 * (count + 1);
+    g_hash_table_insert(encoder->target_lists, g_bytes_new((const void *)wait->on, size),
+                        GUINT_TO_POINTER(iid));
+    g_autofree char *text = target_text(wait);
+    commit_text(encoder, iid, text);
+    return iid;
+}
+
+static uint64_t intern_target(struct encoder *encoder, const simtrack_node *target)
+{
+    uint64_t iid = 2 * (uint64_t)target->id + 1;
+    if (is_first_in_section(encoder, target, DECLARED_PATH))
+        commit_text(encoder, iid, target->path);
+    return iid;
+}
+
+static uint8_t *put_on(uint8_t *at, const simtrack_wait_info *wait, uint64_t iid)
+{
+    if (UNLIKELY(!iid)) {
+        g_autofree char *text = target_text(wait);
+        return put_own_text(at, OWN_ON, text);
+    }
+    uint8_t *body = open_message(at, TRACK_EVENT_ANNOTATION);
+    return close_message(
+        body, put_number(put_number(body, ANNOTATION_NAME_IID, OWN_ON), ANNOTATION_STRING_IID, iid));
+}
+
 void encode_wait_begin(void *stream, const simtrack_node *node, G_GNUC_UNUSED simtrack_data *data,
                        uint64_t tick, const simtrack_wait_info *wait)
 {
     uint64_t track = track_of(stream, node, wait);
+    bool shows_on = track && (wait->on_count > 1 || wait->on[0]);
+    uint64_t on = 0;
+    if (shows_on)
+        on = wait->on_count > 1 ? intern_targets(stream, wait) : intern_target(stream, wait->on[0]);
     intern_name(stream, wait->reason);
     struct draft draft = draft_start(stream);
     if (track) {
         draft_event(&draft, tick, EVENT_TYPE(BEGIN), track);
         draft_name(&draft, wait->reason);
     }
+    if (shows_on)
+        draft.at = put_on(draft.at, wait, on);
     draft_record(&draft, RECORD_KIND(WAIT), tick);
     if (wait->slot) {
         draft_number(&draft, RECORD_ID, wait->slot);

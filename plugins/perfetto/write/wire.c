@@ -13,3 +13,56 @@ uint8_t *put_packet(uint8_t *at, const Pftrace__TracePacket *packet)
     uint8_t *body = open_message(at, TRACE_PACKET);
     return close_message(body, body + pftrace__trace_packet__pack(packet, body));
 }
+
+static uint8_t *put_arg_value(uint8_t *at, const simtrack_arg *arg)
+{
+    switch (arg->type) {
+    case SIMTRACK_ARG_INT:
+        return put_number(at, ANNOTATION_INT, (uint64_t)arg->as.integer);
+    case SIMTRACK_ARG_UINT:
+        return put_number(at, ANNOTATION_UINT, arg->as.natural);
+    case SIMTRACK_ARG_HEX:
+        return put_number(at, ANNOTATION_POINTER, arg->as.natural);
+    case SIMTRACK_ARG_BOOL:
+        return put_number(at, ANNOTATION_BOOL, arg->as.natural != 0);
+    case SIMTRACK_ARG_DOUBLE:
+        return put_fixed(at, ANNOTATION_DOUBLE, bits_of(arg->as.real));
+    default:
+        return put_text(at, ANNOTATION_STRING, arg->as.string);
+    }
+}
+
+static uint8_t *put_arg_name(uint8_t *at, const char *name, enum arg_place place)
+{
+    for (unsigned own = OWN_OBJECT; own <= place; own++)
+        if (*name == *own_annotation_name(own) && !strcmp(name, own_annotation_name(own)))
+            return put_number(at, ANNOTATION_NAME_IID, own - OWN_OBJECT + MODELS_OBJECT);
+    return put_text(at, ANNOTATION_NAME, name);
+}
+
+uint8_t *put_args(uint8_t *at, enum arg_place place, const simtrack_arg *args, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        uint8_t *body = open_message(at, place == IN_RECORD ? RECORD_ARG : TRACK_EVENT_ANNOTATION);
+        at = close_message(body, put_arg_value(put_arg_name(body, args[i].name, place), &args[i]));
+    }
+    return at;
+}
+
+uint8_t *put_own_text(uint8_t *at, enum own_annotation name, const char *text)
+{
+    uint8_t *body = open_message(at, TRACK_EVENT_ANNOTATION);
+    return close_message(body,
+                         put_text(put_number(body, ANNOTATION_NAME_IID, name), ANNOTATION_STRING, text));
+}
+
+uint8_t *put_own_names(uint8_t *at)
+{
+    uint8_t *interned = at = open_message(at, PACKET_INTERNED);
+    for (unsigned iid = OWN_OBJECT; iid < OWN_NAME_LIMIT; iid++) {
+        uint8_t *body = open_message(at, INTERNED_ANNOTATION_NAME);
+        at = close_message(
+            body, put_text(put_number(body, INTERNED_IID, iid), INTERNED_TEXT, own_annotation_name(iid)));
+    }
+    return close_message(interned, at);
+}

@@ -4,6 +4,7 @@
 
 #include <endian.h>
 #include <glib.h>
+#include <simtrack/backend.h>
 #include <string.h>
 
 #include "base/hints.h"
@@ -71,6 +72,39 @@ ALWAYS_INLINE uint8_t *close_message(uint8_t *body, uint8_t *end)
         return close_long_message(body, end);
     body[-1] = (uint8_t)(end - body);
     return end;
+}
+
+ALWAYS_INLINE uint8_t *put_own_number(uint8_t *at, enum own_annotation name, uint64_t value)
+{
+    put_word(at, MESSAGE_TAG(TRACK_EVENT_ANNOTATION) | NUMBER_TAG(ANNOTATION_NAME_IID) << 16 |
+                     (uint64_t)name << 24 | NUMBER_TAG(ANNOTATION_UINT) << 32);
+    uint8_t *end = put_varint(at + 5, value);
+    at[1] = (uint8_t)(end - at - 2);
+    return end;
+}
+
+/* Joins an event to an object's chain of arrows. Ids are never reused, so a chain needs no end. */
+ALWAYS_INLINE uint8_t *put_flow(uint8_t *at, uint64_t object)
+{
+    return put_own_number(put_fixed(at, TRACK_EVENT_FLOW, object), OWN_OBJECT, object);
+}
+
+uint8_t *put_own_text(uint8_t *at, enum own_annotation name, const char *text);
+/* The field of a packet that defines them. */
+uint8_t *put_own_names(uint8_t *at);
+
+/* Each is the last of our own annotations that may stand there, and that a model's must not overwrite. */
+enum arg_place { IN_RECORD, ON_ACTIVITY = OWN_OBJECT, ON_OBJECT = OWN_PARENT };
+
+uint8_t *put_args(uint8_t *at, enum arg_place place, const simtrack_arg *args, size_t count);
+
+/* All that an event says of an object, but for its kind. */
+ALWAYS_INLINE uint8_t *put_object(uint8_t *at, const simtrack_object_info *object)
+{
+    at = put_own_number(put_flow(at, object->id), OWN_BYTES, object->bytes);
+    if (object->parent)
+        at = put_own_number(at, OWN_PARENT, object->parent);
+    return object->arg_count ? put_args(at, ON_OBJECT, object->args, object->arg_count) : at;
 }
 
 /* Packs a generated packet as a field of the trace. */

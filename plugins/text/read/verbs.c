@@ -214,7 +214,9 @@ static bool read_move(struct verbs *verbs, struct event *event)
 {
     struct word word;
     uint64_t occupancy;
-    if (!words_number_field(&verbs->words, "occupancy", &occupancy))
+    bool is_dropped = false;
+    if (!words_number_field(&verbs->words, "occupancy", &occupancy) ||
+        (event->kind == EVENT_EXIT && !words_flag_field(&verbs->words, "dropped", &is_dropped)))
         return false;
     uint64_t object = 0, at = UINT64_MAX;
     bool is_late = words_take_field(&verbs->words, "at", &word);
@@ -229,7 +231,7 @@ static bool read_move(struct verbs *verbs, struct event *event)
         event->kind = EVENT_LATE;
         return true;
     }
-    event->move = (struct move_event){.object = object, .amount = 1};
+    event->move = (struct move_event){.object = object, .amount = 1, .is_dropped = is_dropped};
     return object || words_number_field(&verbs->words, "amount", &event->move.amount);
 }
 

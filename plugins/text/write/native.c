@@ -183,7 +183,8 @@ static void finish_stay(struct text_stream *stream, char *out, const simtrack_st
                         uint64_t occupancy)
 {
     out = line_label(stream, spell(spell_number(out, stay->object->id), " "), stay->object->kind);
-    commit_for_object(stream, spell_occupancy(out, occupancy), stay->object_data);
+    out = spell_occupancy(out, occupancy);
+    commit_for_object(stream, stay->is_dropped ? spell(out, " dropped=yes") : out, stay->object_data);
 }
 
 static void write_enter(void *stream, const simtrack_node *node, simtrack_data *data, uint64_t tick,

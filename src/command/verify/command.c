@@ -140,7 +140,7 @@ static int judge(struct recording *recording)
     print_health(recording);
     if (recording->refusal)
         print_line("problem", "%s", recording->refusal->message);
-    bool is_damaged = recording->has_damage || recording->refusal;
+    bool is_damaged = recording->has_damage || recording->has_damaged_index || recording->refusal;
     bool is_whole = !is_damaged && !recording->ending && !recording->dropped_events;
     const char *flaw = is_damaged ? "damaged" : "unfinished";
     print_line("verdict", "%s", is_whole ? "whole" : flaw);

@@ -181,6 +181,7 @@ const simtrack_annotations *lane_annotate(struct node *lane, const simtrack_deta
             sink_introduce(sink, object);
         storage->object = object->info.id;
         storage->object_sequence = object->info.sequence;
+        storage->object_family = object->info.family;
         object_release(lane->partition, object);
     }
     return storage->group || storage->object || storage->arg_count ? storage : NULL;

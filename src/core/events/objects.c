@@ -169,6 +169,8 @@ simtrack_object object_create(struct node *creator, simtrack_tracker *partition,
         object->info.id = next_id(partition);
         if (!info->token && !info->sequence)
             object->info.sequence = (uint32_t)partition->object_count;
+        if (!info->parent)
+            object->info.family = object->info.sequence;
     }
     struct sink *sink;
     if (origin)
@@ -207,6 +209,7 @@ simtrack_object(simtrack_object_new)(simtrack_entity *creator, const char *kind,
     uint64_t id = next_id(partition);
     object->info = (simtrack_object_info){.id = id,
                                           .sequence = (uint32_t)id,
+                                          .family = (uint32_t)id,
                                           .bytes = bytes,
                                           .created = partition->now,
                                           .kind = label,
@@ -238,7 +241,8 @@ simtrack_object(simtrack_object_new_child)(simtrack_entity *creator, const char 
     return create_for_model(node, kind,
                             &(simtrack_object_info){.bytes = bytes,
                                                     .created = node->partition->now,
-                                                    .parent = found ? found->info.id : 0});
+                                                    .parent = found ? found->info.id : 0,
+                                                    .family = found ? found->info.family : 0});
 }
 
 simtrack_object(simtrack_object_import)(simtrack_entity *entity, const char *kind, uint64_t bytes,

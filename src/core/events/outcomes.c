@@ -65,7 +65,7 @@ uint64_t(simtrack_object_export)(simtrack_entity *entity, simtrack_object object
         uint64_t hash = found->info.id ^ node->partition->now << 20;
         for (const char *c = node->info.path; *c; c++)
             hash = (hash ^ hash >> 29 ^ (unsigned char)*c) * UINT64_C(0x9e3779b97f4a7c15);
-        token = ((hash * UINT64_C(0xbf58476d1ce4e5b9)) >> 32 | 1) << 32 | (uint32_t)found->info.sequence;
+        token = ((hash * UINT64_C(0xbf58476d1ce4e5b9)) >> 32 | 1) << 32 | (uint32_t)found->info.family;
     }
     finish_call(node, object, SIMTRACK_OUTCOME_EXPORTED, token);
     return token;

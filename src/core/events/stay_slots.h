@@ -89,8 +89,8 @@ ALWAYS_INLINE void stay_take_out(const struct object *object, const struct stay 
 ALWAYS_INLINE simtrack_stay_info stay_describe(const struct object *object, const struct stay *stay,
                                                simtrack_data *object_data, simtrack_data *slot_data)
 {
-    return (simtrack_stay_info){&object->info,           object_data, slot_data,        stay->since,
-                                amount_of(object, stay), stay->slot,  stay->arg_changes};
+    return (simtrack_stay_info){&object->info,           object_data, slot_data,         stay->since,
+                                amount_of(object, stay), stay->slot,  stay->arg_changes, false};
 }
 
 #endif

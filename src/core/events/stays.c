@@ -11,13 +11,16 @@
 #include "core/events/stay_slots.h"
 #include "core/tracker/mistakes.h"
 
+enum passage { ENTERS, EXITS, IS_DROPPED };
+
 ALWAYS_INLINE void tell_of_stay(struct sink *sink, struct object *object, const struct stay *stay,
-                                bool entering, uint64_t occupancy)
+                                enum passage passage, uint64_t occupancy)
 {
     sink_introduce(sink, object);
     simtrack_stay_info info =
         stay_describe(object, stay, SINK_WORD(sink, object), SINK_WORD(sink, slot_of(stay)));
-    if (entering)
+    info.is_dropped = passage == IS_DROPPED;
+    if (passage == ENTERS)
         SINK_EVENT(sink, enter, stay->entity, &info, occupancy);
     else
         SINK_EVENT(sink, exit, stay->entity, &info, occupancy);
@@ -55,7 +58,7 @@ ALWAYS_INLINE bool admit(struct node *entity, struct object *object, uint64_t si
     const struct stay *stay = stay_occupy(entity, object, since, stay_slot_take(&entity->entity), false);
     struct sink *sink;
     FOR_EACH_SINK (sink, entity->partition, node_sinks(entity))
-        tell_of_stay(sink, object, stay, true, entity_shown_occupancy(entity));
+        tell_of_stay(sink, object, stay, ENTERS, entity_shown_occupancy(entity));
     return true;
 }
 
@@ -70,18 +73,22 @@ void stay_restore(struct node *entity, struct object *object, uint64_t since)
     admit(entity, object, since);
 }
 
-static void vacate(struct object *object, struct stay *stay, uint64_t sinks)
+static void vacate(struct object *object, struct stay *stay, uint64_t sinks, enum passage passage)
 {
     stay_take_out(object, stay);
     struct sink *sink;
     FOR_EACH_SINK (sink, stay->entity->partition, sinks)
-        tell_of_stay(sink, object, stay, false, entity_shown_occupancy(stay->entity));
+        tell_of_stay(sink, object, stay, passage, entity_shown_occupancy(stay->entity));
     stay_free(object, stay, false);
 }
 
-static void stay_end(struct object *object, struct stay *stay)
+void stay_drop(struct node *entity, struct object *object)
 {
-    vacate(object, stay, node_sinks(stay->entity));
+    struct stay *stay = find_seen(object, entity);
+    if (stay)
+        vacate(object, stay, node_sinks(entity), IS_DROPPED);
+    else
+        entity_pass(entity, object, false);
 }
 
 void stays_end(const simtrack_tracker *partition, struct object *object)
@@ -91,7 +98,8 @@ void stays_end(const simtrack_tracker *partition, struct object *object)
         if (UNLIKELY(stay->slot == UNSEEN_SLOT))
             stay_free(object, stay, false);
         else if (stay->entity->partition == partition)
-            stay_end(object, stay);
+            vacate(object, stay, node_sinks(stay->entity),
+                   object->outcome == SIMTRACK_OUTCOME_DROPPED ? IS_DROPPED : EXITS);
     }
 }
 
@@ -111,7 +119,7 @@ static void entity_exit(struct node *entity, struct object *object)
 {
     struct stay *stay = object ? find_seen(object, entity) : NULL;
     if (LIKELY(stay))
-        stay_end(object, stay);
+        vacate(object, stay, node_sinks(entity), EXITS);
     else if (entity->missed_events)
         exit_unseen(entity, object);
     else if (object)
@@ -230,7 +238,7 @@ static void vacate_all(struct node *entity, uint64_t sinks, bool goes_unseen)
             stay_take_out(object, stay);
             stay->slot = UNSEEN_SLOT;
         } else {
-            vacate(object, stay, sinks);
+            vacate(object, stay, sinks, EXITS);
         }
         object_release(entity->partition, object);
     }
@@ -276,7 +284,7 @@ static void restate(struct node *entity, struct sink *sink, enum restatement res
     for (guint i = 0; i < residents->len; i++) {
         const struct resident *resident = &g_array_index(residents, struct resident, i);
         object_lock(entity->partition, resident->object);
-        tell_of_stay(sink, resident->object, resident->stay, restatement == RESTATE_STARTS,
+        tell_of_stay(sink, resident->object, resident->stay, restatement == RESTATE_STARTS ? ENTERS : EXITS,
                      SIMTRACK_UNKNOWN_OCCUPANCY);
         object_unlock(resident->object);
     }

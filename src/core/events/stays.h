@@ -15,6 +15,8 @@ void entity_pass(struct node *entity, struct object *object, bool entering);
 bool stay_may_begin(struct node *entity, struct object *object);
 /* Puts back an object that entered at an earlier tick, so its bytes count toward no bandwidth. */
 void stay_restore(struct node *entity, struct object *object, uint64_t since);
+/* For a replay: an exit that the object's drop caused. */
+void stay_drop(struct node *entity, struct object *object);
 /* The object exits every entity of the partition that it is inside. */
 void stays_end(const simtrack_tracker *partition, struct object *object);
 

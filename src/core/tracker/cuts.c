@@ -129,6 +129,9 @@ void cuts_apply_requests(simtrack_tracker *partition)
     FOR_EACH_SINK (sink, partition, due) {
         stop(sink, (simtrack_cut){.reason = SIMTRACK_CUT_REQUEST}, partition->nodes);
         start(sink, (simtrack_cut){.reason = SIMTRACK_CUT_REQUEST});
+        /* The backend may keep the cut apart, so what follows must not rely on the objects that it brought.
+         */
+        sink->started_era = ++partition->era;
     }
     partition->cut_requests &= ~due;
     partition->interrupted = false;

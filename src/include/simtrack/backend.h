@@ -59,6 +59,7 @@ typedef struct simtrack_object_info {
     const simtrack_arg *args;
     uint32_t arg_count;
     uint32_t arg_changes; /* how often an argument has been set */
+    uint64_t family;      /* the `sequence` of its first ancestor, or its own: sample by this */
 } simtrack_object_info;
 
 /** Why a stream is told of an object. */
@@ -83,6 +84,7 @@ typedef struct simtrack_stay_info {
     uint64_t amount; /* its share of the occupancy */
     uint32_t slot;
     uint32_t arg_changes; /* the object's, when it entered */
+    bool is_dropped;      /* at an exit: the object is being dropped, which is what ends the stay */
 } simtrack_stay_info;
 
 /** What was told after its tick had passed. */
@@ -125,6 +127,7 @@ typedef struct simtrack_annotations {
     uint64_t object_sequence; /* as in simtrack_object_info */
     const simtrack_arg *args;
     size_t arg_count;
+    uint64_t object_family; /* as in simtrack_object_info */
 } simtrack_annotations;
 
 /** An activity, span or instant on a lane. Those in one slot never overlap, and come in time order. */
