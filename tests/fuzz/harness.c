@@ -91,25 +91,30 @@ bool convert_and_check(const uint8_t *bytes, size_t size)
 
 static uint8_t *find_header(uint8_t *from, uint8_t *end)
 {
+    static const uint8_t version_1[HEADER_MARK_SIZE] = {0x0a, 34, 0xfa, 0x7f, 31, 0xa2, 0x01, 28};
     uint8_t blank[HEADER_SIZE];
     header_encode(blank, &(struct chunk_header){0});
-    uint8_t *found = memmem(from, (size_t)(end - from), blank, HEADER_MARK_SIZE);
-    return found && end - found >= HEADER_SIZE ? found : end;
+    for (uint8_t *at = from; end - at >= HEADER_SIZE; at++)
+        if (!memcmp(at, blank, HEADER_MARK_SIZE) || !memcmp(at, version_1, HEADER_MARK_SIZE))
+            return at;
+    return end;
 }
 
 bool reseal_and_check(const uint8_t *bytes, size_t size)
 {
-    if (size < SIGNATURE_SIZE)
-        return false;
-    g_autofree uint8_t *trace = g_memdup(bytes, (guint)size);
+    const uint8_t *chunks = find_header((uint8_t *)bytes, (uint8_t *)bytes + size);
+    size = SIGNATURE_SIZE + (size_t)(bytes + size - chunks);
+    g_autofree uint8_t *trace = g_malloc(size);
     uint8_t *end = trace + size;
-    signature_encode(trace, &(struct trace_uuid){1, 2});
+    signature_encode(trace, &(struct trace_uuid){1, 2}, NULL, 0);
+    memcpy(trace + SIGNATURE_SIZE, chunks, size - SIGNATURE_SIZE);
     uint32_t count = 0;
     for (uint8_t *at = find_header(trace + SIGNATURE_SIZE, end), *next; at < end; at = next) {
         struct chunk_header header;
         header_decode(at, &header);
         next = find_header(at + HEADER_SIZE, end);
-        header.index = count++;
+        header.index = count;
+        count += header.form != CHUNK_RESTART;
         header.size = (uint32_t)(next - at - HEADER_SIZE);
         header.checksum = checksum_of(at + HEADER_SIZE, header.size);
         header_encode(at, &header);
