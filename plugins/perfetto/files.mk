@@ -26,6 +26,16 @@ libinternal_la_SOURCES += \
 	plugins/perfetto/write/waits.c plugins/perfetto/write/waits.h plugins/perfetto/write/wire.c \
 	plugins/perfetto/write/wire.h
 
+# Only the command prepares views.
+simtrack_SOURCES += \
+	plugins/perfetto/view/blame.c plugins/perfetto/view/blame.h plugins/perfetto/view/detail.c \
+	plugins/perfetto/view/detail.h plugins/perfetto/view/findings.c plugins/perfetto/view/findings.h \
+	plugins/perfetto/view/journeys.c plugins/perfetto/view/journeys.h plugins/perfetto/view/messages.c \
+	plugins/perfetto/view/messages.h plugins/perfetto/view/model.c plugins/perfetto/view/parts.h \
+	plugins/perfetto/view/sheet.c plugins/perfetto/view/sheet.h plugins/perfetto/view/strips.c \
+	plugins/perfetto/view/strips.h plugins/perfetto/view/trace_view.c plugins/perfetto/view/trace_view.h \
+	plugins/perfetto/view/tree.c plugins/perfetto/view/tree.h
+
 PERFETTO_GENERATED = plugins/perfetto/trace.pb-c.c plugins/perfetto/trace.pb-c.h
 nodist_libinternal_la_SOURCES += $(PERFETTO_GENERATED)
 BUILT_SOURCES += $(PERFETTO_GENERATED)

@@ -7,4 +7,7 @@
 extern const simtrack_backend perfetto_backend;
 extern const struct reader perfetto_reader;
 
+/* Whether the input is a Perfetto trace that is no recording of ours. */
+bool perfetto_is_foreign(const struct input *input);
+
 #endif

@@ -26,6 +26,7 @@ enum packet_field {
     PACKET_SEQUENCE = 10,
     PACKET_EVENT = 11,
     PACKET_INTERNED = 12,
+    PACKET_FLAGS = 13,
     PACKET_COMPRESSED = 50,
     PACKET_CLOCK = 58,
     PACKET_VERSION_1_RECORD = 2047,
@@ -93,6 +94,7 @@ enum own_annotation {
     OWN_LEVEL,
     OWN_ON,
     OWN_OUTCOME,
+    OWN_PLACE,
     MODELS_OBJECT,
     MODELS_BYTES,
     MODELS_PARENT,
@@ -102,12 +104,13 @@ enum own_annotation {
 static inline const char *own_annotation_name(uint64_t iid)
 {
     static const char *const names[OWN_NAME_LIMIT] = {
-        NULL, "object",         "bytes",          "parent",        "level",
-        "on", "object outcome", "object (model)", "bytes (model)", "parent (model)"};
+        NULL,           "object",         "bytes",         "parent",        "level", "on", "object outcome",
+        "object place", "object (model)", "bytes (model)", "parent (model)"};
     return names[iid];
 }
 
 enum { CLOCK_ABSOLUTE = 6, CLOCK_INCREMENTAL = 64 };
 enum { SEQUENCE_STATE_CLEARED = 1 };
+enum { ORDER_BY_RANK = 3, NEVER_MERGE = 2, UNIT_COUNT = 2, UNIT_BYTES = 3 };
 
 #endif

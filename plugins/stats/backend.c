@@ -208,6 +208,17 @@ void stats_hand_over(void *stream, struct summary **destination)
     ((struct stats_stream *)stream)->collector->destination = destination;
 }
 
+void stats_mark_only_blame(void *stream)
+{
+    ((struct stats_stream *)stream)->collector->marks_only_blame = true;
+}
+
+void stats_know_of_trace(void *stream, const char *path)
+{
+    ((struct stats_stream *)stream)->collector->view.recording =
+        words_for_shell((const char *const[]){path, NULL});
+}
+
 const simtrack_backend stats_backend = {
     .size = sizeof(simtrack_backend),
     .abi = SIMTRACK_BACKEND_ABI,

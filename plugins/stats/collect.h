@@ -35,6 +35,7 @@ struct collector {
     const simtrack_host *host;
     uint64_t slowest_limit, name_limit;
     uint64_t interval;      /* in ticks; or 0 */
+    bool marks_only_blame;  /* of the figures over time, but for every culprit */
     const char *classed_by; /* or NULL */
     struct registry *registry;
     GHashTable *nodes; /* while a summary is made: every simtrack_node by id */

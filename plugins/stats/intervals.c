@@ -26,7 +26,8 @@ static void for_each_subject(struct stats_stream *stream, uint64_t clock, subjec
     GHashTableIter iterator;
     gpointer value;
     g_hash_table_iter_init(&iterator, stream->presences);
-    while (g_hash_table_iter_next(&iterator, NULL, &value)) {
+    bool marks_all = !stream->collector->marks_only_blame;
+    while (marks_all && g_hash_table_iter_next(&iterator, NULL, &value)) {
         struct presence *presence = value;
         struct subject subject = {.name = presence->node->path, .marks = &presence->marks};
         if (presence->node->kind == SIMTRACK_NODE_LANE)
@@ -38,7 +39,7 @@ static void for_each_subject(struct stats_stream *stream, uint64_t clock, subjec
             monitor_sums(OWNER_OF(presence, struct monitor), clock, subject.sums);
         visit(stream, &subject, data);
     }
-    for (unsigned place = 0; place <= MAX_KINDS; place++) {
+    for (unsigned place = 0; marks_all && place <= MAX_KINDS; place++) {
         struct kind *kind = stream->kinds[place];
         if (kind)
             visit(stream,
@@ -168,6 +169,7 @@ static const struct figure {
 
 struct gathering {
     guint count; /* of intervals */
+    guint most_series;
     GHashTable
         *totals[G_N_ELEMENTS(sum_counts)]; /* by name: its sums at the end of each, over all partitions */
 };
@@ -236,8 +238,8 @@ static void add_series(struct summary *summary, const struct gathering *gatherin
             APPEND(candidates, candidate);
     }
     list_sort(candidates, greatest_first);
-    summary->pooled_series += list_length(candidates) - MIN(list_length(candidates), MAX_SERIES);
-    for (guint i = 0; i < MIN(list_length(candidates), MAX_SERIES); i++) {
+    summary->pooled_series += list_length(candidates) - MIN(list_length(candidates), gathering->most_series);
+    for (guint i = 0; i < MIN(list_length(candidates), gathering->most_series); i++) {
         const struct candidate *candidate = ITEM(candidates, struct candidate, i);
         struct series_row row = {figure->name, summary_text(summary, candidate->name),
                                  values_of(summary, figure, candidate->totals)};
@@ -256,7 +258,8 @@ void summarize_intervals(struct summary *summary, const struct collector *collec
         longest = stream->interval_ends->len > longest->interval_ends->len ? stream : longest;
     }
     summary->interval_ticks = longest->interval;
-    struct gathering gathering = {.count = (guint)((summary->ticks - 1) / longest->interval + 1)};
+    struct gathering gathering = {.count = (guint)((summary->ticks - 1) / longest->interval + 1),
+                                  .most_series = collector->marks_only_blame ? G_MAXUINT : MAX_SERIES};
     for (guint i = 0; i < gathering.count; i++) {
         uint64_t start = i ? g_array_index(longest->interval_ends, uint64_t, i - 1) : summary->from;
         APPEND(summary->interval_starts, start);

@@ -244,3 +244,24 @@ const char *output_error_text(int error)
         return "another run or backend is writing it (%p or %r in the name gives each process its own)";
     return g_strerror(error);
 }
+
+int output_file_temporary(struct output_file *file)
+{
+    g_autofree char *path = g_build_filename(g_get_tmp_dir(), "simtrack-XXXXXX", NULL);
+    *file = (struct output_file){.fd = descriptor_set_apart(g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600))};
+    if (file->fd < 0)
+        return errno;
+    unlink(path);
+    return 0;
+}
+
+int output_file_append_file(struct output_file *file, int from)
+{
+    enum { PIECE_SIZE = 1 << 20 };
+    g_autofree char *piece = g_malloc(PIECE_SIZE);
+    ssize_t size;
+    for (off_t at = 0; (size = pread(from, piece, PIECE_SIZE, at)) > 0; at += size)
+        if (!output_file_write(file, &(struct iovec){piece, (size_t)size}, 1))
+            return file->failed;
+    return size ? errno : 0;
+}

@@ -20,7 +20,7 @@ struct output_file {
     char path[PATH_MAX];
 };
 
-/* All but the last three are async-signal-safe. Those that return an int give 0 or an errno value. */
+/* All but the last five are async-signal-safe. Those that return an int give 0 or an errno value. */
 
 /* Which of standard output and error the path stands for, by any name. -1 for neither, and for NULL. */
 int output_standard_stream(const char *path);
@@ -44,6 +44,10 @@ int output_file_close(struct output_file *file);
 /* For a forked child: lets go of the descriptor and leaves the parent's lock alone. */
 void output_file_abandon(struct output_file *file);
 
+/* Opens a file with no name, which goes when it is closed. */
+int output_file_temporary(struct output_file *file);
+/* Appends all of a regular file. */
+int output_file_append_file(struct output_file *file, int from);
 void output_file_warn_if_unlocked(const struct output_file *file);
 /* For a path that must outlast a change of the working folder. The caller frees it. */
 char *absolute_path(const char *path);

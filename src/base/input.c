@@ -9,6 +9,8 @@
 #include <unistd.h>
 
 #include "base/descriptors.h"
+#include "base/errors.h"
+#include "base/file.h"
 
 #define GRACE_US G_USEC_PER_SEC
 #define POLL_MS 100
@@ -105,4 +107,26 @@ GString *input_read_whole(struct input *input, size_t limit, GError **error)
         is_read = unreadable(input, EFBIG, why, error);
     }
     return is_read ? g_steal_pointer(&text) : NULL;
+}
+
+bool input_make_regular(struct input *input, GError **error)
+{
+    enum { PIECE_SIZE = 1 << 20 };
+    if (input->parked || descriptor_is_regular(input->fd))
+        return true;
+    struct output_file copy;
+    int cause = output_file_temporary(&copy);
+    g_autofree uint8_t *piece = g_malloc(PIECE_SIZE);
+    memcpy(piece, input->head, input->head_size);
+    for (ssize_t size = (ssize_t)input->head_size; size && !cause;
+         size = input_read(input->fd, piece, PIECE_SIZE)) {
+        if (size < 0)
+            cause = errno;
+        else if (!output_file_write(&copy, &(struct iovec){piece, (size_t)size}, 1))
+            cause = copy.failed;
+    }
+    close(input->fd);
+    input->fd = copy.fd;
+    return !cause || fail(error, "%s: cannot copy it to a file in %s: %s", input->name, g_get_tmp_dir(),
+                          g_strerror(cause));
 }

@@ -23,6 +23,10 @@ bool path_is_standard_input(const char *path);
 bool input_open(struct input *input, const char *path, GError **error);
 /* Reads the whole input, head included, and closes it. NULL on an error, or if it is over `limit` bytes. */
 GString *input_read_whole(struct input *input, size_t limit, GError **error);
+/* Puts a temporary copy in the place of an input that is no regular file, so that it can be read at any
+ * offset.
+ */
+bool input_make_regular(struct input *input, GError **error);
 /* As read, but it waits through signals and for a descriptor that does not block. */
 ssize_t input_read(int fd, void *bytes, size_t size);
 

@@ -9,12 +9,14 @@ simtrack_SOURCES += src/command/command.c src/command/command.h src/command/conv
 	src/command/report/command.c src/command/shared/progress.c src/command/shared/progress.h \
 	src/command/shared/replaying.c src/command/shared/replaying.h src/command/shared/staging.c \
 	src/command/shared/staging.h src/command/shared/stats_flags.c src/command/shared/stats_flags.h \
-	src/command/shared/summaries.c src/command/shared/summaries.h src/command/verify/command.c
+	src/command/shared/summaries.c src/command/shared/summaries.h src/command/verify/command.c \
+	src/command/open/browser.h src/command/open/command.c src/command/open/prepare.c src/command/open/prepare.h \
+	src/command/open/server.h
 
 if HAVE_JSON_GLIB
 simtrack_SOURCES += src/command/overhead/json.c
 endif
 
 if HAVE_MICROHTTPD
-simtrack_SOURCES += src/command/open/command.c src/command/open/server.c src/command/open/server.h
+simtrack_SOURCES += src/command/open/browser.c src/command/open/server.c
 endif

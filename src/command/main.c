@@ -10,15 +10,6 @@
 #include "command/command.h"
 #include "command/shared/replaying.h"
 
-#if !HAVE_MICROHTTPD
-int command_open(G_GNUC_UNUSED int argc, G_GNUC_UNUSED char **argv)
-{
-    return command_fail("open needs libmicrohttpd " MICROHTTPD_VERSION
-                        " or later, which this simtrack was built "
-                        "without; drop the file on https://ui.perfetto.dev");
-}
-#endif
-
 static const struct subcommand {
     const char *name;
     int (*run)(int argc, char **argv);

@@ -31,6 +31,16 @@ void library_hand_over_summary(simtrack_tracker *tracker, struct summary **desti
     stats_hand_over(simtrack_backend_stream(tracker, stats_backend.name), destination);
 }
 
+void library_mark_only_blame(simtrack_tracker *tracker)
+{
+    stats_mark_only_blame(simtrack_backend_stream(tracker, stats_backend.name));
+}
+
+bool library_is_foreign_trace(const struct input *input)
+{
+    return perfetto_is_foreign(input);
+}
+
 GPtrArray *library_numbered_traces(const char *path)
 {
     return numbered_traces(path);

@@ -6,6 +6,8 @@
 #include "core/tracker/run.h"
 #include "core/tracker/tracker.h"
 #include "library/library.h"
+#include "perfetto/perfetto.h"
+#include "stats/stats.h"
 #include "text/text.h"
 
 simtrack_options *simtrack_options_new(void)
@@ -24,6 +26,24 @@ const char *simtrack_options_help(simtrack_options *options)
     return help;
 }
 
+static bool is_whole_trace(const struct backend_config *backend)
+{
+    return backend->offer.original == &perfetto_backend && backend->unmatched_level == SIMTRACK_LEVEL_TRACE &&
+           !backend->filters->len && !backend->from && backend->until == UINT64_MAX &&
+           !output_path_is_stream(backend->file) && !g_tree_lookup(backend->values, "ring") &&
+           !g_tree_lookup(backend->values, "rollover") && !g_tree_lookup(backend->values, "objects");
+}
+
+/* With a trace of the same run, a summary need not advise a second run. */
+static void tell_stats_of_trace(simtrack_tracker *tracker)
+{
+    const GPtrArray *backends = library_config(tracker)->backends;
+    void *stats = simtrack_backend_stream(tracker, stats_backend.name);
+    for (guint i = 0; stats && i < backends->len; i++)
+        if (is_whole_trace(backends->pdata[i]))
+            stats_know_of_trace(stats, ((const struct backend_config *)backends->pdata[i])->file);
+}
+
 simtrack_tracker *simtrack_open_with(simtrack_options *options, simtrack_error **error)
 {
     simtrack_options *own = options ? NULL : simtrack_options_new();
@@ -32,6 +52,8 @@ simtrack_tracker *simtrack_open_with(simtrack_options *options, simtrack_error *
     if (config)
         config_add_fallback(config, &stderr_backend);
     simtrack_tracker *tracker = config ? tracker_open(config, &problem) : NULL;
+    if (tracker)
+        tell_stats_of_trace(tracker);
     simtrack_options_free(own);
     if (problem && !error)
         console_report("%s", problem->message);

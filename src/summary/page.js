@@ -168,7 +168,17 @@ function journeyCard(journey) {
     element('p.soft', `Made by ${journey.creator || 'the root'}. Ticks in no entity: ${number(journey.unaccounted_ticks ?? 0)}.`,
       journey.pooled_hops && ` ${number(journey.pooled_hops)} more hops took ${number(journey.pooled_ticks ?? 0)} ticks.`),
     element('div.hops', table(['Hop', '', '#Ticks', '#Median'], rows)),
-    element('p.soft', 'To trace just this stretch, run the model again with:'), element('code', journey.trace_options));
+    ...advice(journey, begin, ticks));
+}
+
+function advice(journey, begin, ticks) {
+  const {recording} = document.body.dataset;
+  const command = `simtrack open ${recording || 'trace.pftrace'} --object ${journey.id ?? 0}`;
+  if (recording) {
+    return [element('p.soft', 'To see it in Perfetto:'), element('code', `${command} --from ${begin} --until ${begin + ticks + 1}`)];
+  }
+  return [element('p.soft', 'To trace just this stretch, run the model again with:'), element('code', journey.trace_options),
+    element('p.soft', 'And then:'), element('code', command)];
 }
 
 function journeys() {

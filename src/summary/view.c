@@ -45,6 +45,12 @@ static bool parse_bound(const char *value, uint64_t *bound, GError **error)
     return true;
 }
 
+static void clear_filter(struct view *view)
+{
+    g_clear_pointer(&view->filter, g_regex_unref);
+    g_clear_pointer(&view->filter_memory, g_free);
+}
+
 bool view_has_option(const char *option)
 {
     return g_strv_contains((const char *const[]){"format", "sort", "depth", "limit", "match", NULL}, option);
@@ -63,7 +69,7 @@ bool view_set(struct view *view, const char *option, const char *value, GError *
         return parse_bound(value, strcmp(option, "depth") ? &view->limit : &view->depth, error);
     if (!g_utf8_validate(value, -1, NULL))
         return fail(error, "the pattern is not valid UTF-8");
-    view_clear(view);
+    clear_filter(view);
     view->filter = g_regex_new(value, 0, 0, error);
     view->filter_memory = view->filter ? g_new0(struct regex_memory, 1) : NULL;
     return view->filter;
@@ -71,8 +77,20 @@ bool view_set(struct view *view, const char *option, const char *value, GError *
 
 void view_clear(struct view *view)
 {
-    g_clear_pointer(&view->filter, g_regex_unref);
-    g_clear_pointer(&view->filter_memory, g_free);
+    clear_filter(view);
+    g_clear_pointer(&view->recording, g_free);
+}
+
+char *words_for_shell(const char *const *words)
+{
+    GString *text = g_string_new(NULL);
+    for (; *words; words++) {
+        bool is_plain =
+            **words && !(*words)[strspn(*words, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "+,-./:=@_")];
+        g_autofree char *quoted = is_plain ? g_strdup(*words) : g_shell_quote(*words);
+        g_string_append_printf(text, "%s%s", text->len ? " " : "", quoted);
+    }
+    return g_string_free(text, false);
 }
 
 bool view_shows(const struct view *view, const char *path)
@@ -158,7 +176,7 @@ int view_write(const struct view *view, const struct summary *summary, struct ou
     if (view->format == FORMAT_JSON)
         print_json(&printer, summary, false);
     else if (view->format == FORMAT_HTML)
-        print_html(&printer, summary);
+        print_html(&printer, view, summary);
     else
         print_text(&printer, view, summary);
     write_out(&printer);

@@ -32,6 +32,8 @@ struct view {
     GRegex *filter; /* or NULL */
     struct regex_memory *filter_memory;
     bool is_shaped; /* any but the format has been set */
+    /* The words that give `simtrack open` this run, quoted for a shell; or NULL if it was not recorded. */
+    char *recording;
 };
 
 /* The defaults, with the format that the file's name asks for. */
@@ -41,6 +43,8 @@ bool view_has_option(const char *option);
 /* Sets such an option from a user's text. NULL changes nothing. */
 bool view_set(struct view *view, const char *option, const char *value, GError **error);
 void view_clear(struct view *view);
+/* For advice that is to be pasted. The list ends with NULL. The caller frees the result. */
+char *words_for_shell(const char *const *words);
 /* Replaces the contents of a claimed file. Returns 0 or an errno value. */
 int view_write(const struct view *view, const struct summary *summary, struct output_file *file);
 
@@ -99,11 +103,24 @@ const struct hop_row *journey_holder(const struct journey_row *journey);
 /* Those that have a breakdown, as pointers, with the most time in all first. */
 GPtrArray *kinds_by_time(const struct summary *summary);
 
+/* The stay with the most own time over what is usual there; or NULL. */
+const struct hop_row *journey_worst_hop(const struct journey_row *journey);
+/* Appends " for A or B", or nothing. */
+void describe_targets(GString *text, const struct member_row *member);
+
+struct finding {
+    const char *topic;
+    char *text;
+};
+
+/* Of struct finding, the gravest first. */
+GArray *list_findings(const struct printer *printer, const struct summary *summary);
+
 typedef void view_part(struct printer *printer, const struct view *view, const struct summary *summary);
 view_part print_text, print_findings, print_first_breakdown, print_other_breakdowns, print_classes,
     print_cycles, print_stuck, print_slowest, print_series, print_tree, print_tables;
 /* `for_page` leaves out what is zero or empty, and is safe inside a script element. */
 void print_json(struct printer *printer, const struct summary *summary, bool for_page);
-void print_html(struct printer *printer, const struct summary *summary);
+void print_html(struct printer *printer, const struct view *view, const struct summary *summary);
 
 #endif

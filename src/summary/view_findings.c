@@ -1,11 +1,20 @@
-/* The terminal's findings: a sentence or two on each thing that a reader must know, the gravest first. */
+/* The findings: a sentence or two on each thing that a reader must know, the gravest first. */
 #include <inttypes.h>
 
 #include "summary/view.h"
 
 enum { QUOTED_CHARACTERS = 160, DESCRIBED_KINDS = 2 };
 
-#define FINDING(...) print_wrapped(printer, 2, __VA_ARGS__)
+G_GNUC_PRINTF(3, 4) static void add_finding(GArray *findings, const char *topic, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    struct finding finding = {topic, g_strdup_vprintf(format, arguments)};
+    va_end(arguments);
+    g_array_append_val(findings, finding);
+}
+
+#define FINDING(...) add_finding(findings, __VA_ARGS__)
 
 static char *name_members(const struct cycle_row *cycle)
 {
@@ -19,14 +28,14 @@ static char *name_members(const struct cycle_row *cycle)
     return g_strdup_printf("%s and %u more wait for each other", path_or_root(members->path), count - 1);
 }
 
-static void tell_of_deadlock(struct printer *printer, const struct summary *summary)
+static void tell_of_deadlock(GArray *findings, const struct printer *printer, const struct summary *summary)
 {
     if (!summary->cycles)
         return;
     const struct cycle_row *cycle = ITEM(summary->cycles, struct cycle_row, 0);
     g_autofree char *members = name_members(cycle);
     g_autofree char *others = g_strdup_printf(" There are %u such cycles.", summary->cycles->len);
-    FINDING("Deadlock since %s%s: %s, with no way out.%s", MOMENT(cycle->since),
+    FINDING("deadlock", "Deadlock since %s%s: %s, with no way out.%s", MOMENT(cycle->since),
             cycle->or_earlier ? " or earlier" : "", members, summary->cycles->len > 1 ? others : "");
 }
 
@@ -38,7 +47,7 @@ static double unfinished_objects(const struct summary *summary)
     return count;
 }
 
-static bool tell_of_hang(struct printer *printer, const struct summary *summary)
+static bool tell_of_hang(GArray *findings, const struct printer *printer, const struct summary *summary)
 {
     FOR_EACH_ITEM (const struct journey_row, journey, summary->stuck) {
         if (!journey->is_hung)
@@ -51,7 +60,7 @@ static bool tell_of_hang(struct printer *printer, const struct summary *summary)
             summary->last_finish == NO_AMOUNT
                 ? g_strdup("No object finished")
                 : g_strdup_printf("The last object finished at %s", MOMENT(summary->last_finish));
-        FINDING("Hang: %s %" PRIu64 " is %s, and never ended in %s. %s. Objects with no end: %s.",
+        FINDING("hang", "Hang: %s %" PRIu64 " is %s, and never ended in %s. %s. Objects with no end: %s.",
                 journey->kind, journey->id, place, DURATION(journey->ticks), last,
                 NUMBER(unfinished_objects(summary)));
         return true;
@@ -59,7 +68,7 @@ static bool tell_of_hang(struct printer *printer, const struct summary *summary)
     return false;
 }
 
-static void tell_of_errors(struct printer *printer, const struct summary *summary)
+static void tell_of_errors(GArray *findings, const struct printer *printer, const struct summary *summary)
 {
     if (!summary->errors)
         return;
@@ -68,53 +77,54 @@ static void tell_of_errors(struct printer *printer, const struct summary *summar
     g_autofree char *text =
         is_long ? g_utf8_substring(first->text, 0, QUOTED_CHARACTERS) : g_strdup(first->text);
     g_autofree char *count = g_strdup_printf("%s errors, the first", NUMBER(summary->error_count));
-    FINDING("The model logged %s at %s in %s: %s%s", summary->error_count > 1 ? count : "an error",
+    FINDING("errors", "The model logged %s at %s in %s: %s%s", summary->error_count > 1 ? count : "an error",
             MOMENT(first->tick), path_or_root(first->path), text, is_long ? "..." : "");
 }
 
-static void tell_of_waits(struct printer *printer, const struct summary *summary)
+static void tell_of_waits(GArray *findings, const struct printer *printer, const struct summary *summary)
 {
     double blamed = time_in_rows(summary->blame), total = blamed + (double)summary->cycle_ticks;
     const struct time_row *worst = summary->blame ? ITEM(summary->blame, struct time_row, 0) : NULL;
     if (total == 0) {
-        FINDING("No back-pressure was recorded: no entity said that it was blocked.");
+        FINDING("back-pressure", "No back-pressure was recorded: no entity said that it was blocked.");
     } else if (!worst || summary->cycle_ticks > worst->ticks) {
-        FINDING("%s of the time blocked was spent in or behind a wait cycle.",
+        FINDING("back-pressure", "%s of the time blocked was spent in or behind a wait cycle.",
                 PERCENT(summary->cycle_ticks, total));
     } else if (summary->blame->len > 1) {
-        FINDING("%s causes %s of the back-pressure; next is %s, with %s.", path_or_root(worst->path),
-                PERCENT(worst->ticks, total), path_or_root(worst[1].path), PERCENT(worst[1].ticks, total));
+        FINDING("back-pressure", "%s causes %s of the back-pressure; next is %s, with %s.",
+                path_or_root(worst->path), PERCENT(worst->ticks, total), path_or_root(worst[1].path),
+                PERCENT(worst[1].ticks, total));
     } else {
-        FINDING("%s causes %s of the back-pressure.", path_or_root(worst->path),
+        FINDING("back-pressure", "%s causes %s of the back-pressure.", path_or_root(worst->path),
                 PERCENT(worst->ticks, total));
     }
     if (summary->recurring_cycles) {
         const struct cycle_row *cycle = ITEM(summary->recurring_cycles, struct cycle_row, 0);
         g_autofree char *members = name_members(cycle);
-        FINDING("At the end %s, but such a cycle has cleared before, after up to %s.", members,
+        FINDING("wait cycle", "At the end %s, but such a cycle has cleared before, after up to %s.", members,
                 DURATION(cycle->longest_before));
     }
     if (summary->starved) {
         worst = ITEM(summary->starved, struct time_row, 0);
-        FINDING("%s leaves others without work: it causes %s of the starvation.", path_or_root(worst->path),
-                PERCENT(worst->ticks, time_in_rows(summary->starved)));
+        FINDING("starvation", "%s leaves others without work: it causes %s of the starvation.",
+                path_or_root(worst->path), PERCENT(worst->ticks, time_in_rows(summary->starved)));
     }
 }
 
-static void tell_of_lifetimes(struct printer *printer, const struct summary *summary)
+static void tell_of_lifetimes(GArray *findings, const struct printer *printer, const struct summary *summary)
 {
     g_autoptr(GPtrArray) kinds = kinds_by_time(summary);
     for (guint i = 0; i < MIN(kinds->len, DESCRIBED_KINDS); i++) {
         const struct kind_row *kind = kinds->pdata[i];
         const simtrack_durations *lifetime = &kind->figures.lifetime;
         const struct time_row *most = ITEM(kind->breakdown, struct time_row, 0);
-        FINDING("The mean %s takes %s (p99 %s); its largest part, %s, is in %s.", kind->name,
+        FINDING("latency", "The mean %s takes %s (p99 %s); its largest part, %s, is in %s.", kind->name,
                 DURATION(lifetime->mean), DURATION(lifetime->p99), PERCENT(most->ticks, lifetime->total),
                 *most->path ? most->path : "no entity");
     }
 }
 
-static void tell_of_drops(struct printer *printer, const struct summary *summary)
+static void tell_of_drops(GArray *findings, const struct summary *summary)
 {
     const struct entity_row *most = NULL;
     double total = 0;
@@ -123,21 +133,36 @@ static void tell_of_drops(struct printer *printer, const struct summary *summary
     FOR_EACH_ITEM (const struct kind_row, kind, summary->kinds)
         total += (double)kind->figures.dropped;
     if (most)
-        FINDING("Objects dropped: %s, of which %s by %s.", NUMBER(total), NUMBER(most->dropped),
+        FINDING("drops", "Objects dropped: %s, of which %s by %s.", NUMBER(total), NUMBER(most->dropped),
                 path_or_root(most->path));
+}
+
+static void clear_finding(gpointer finding)
+{
+    g_free(((struct finding *)finding)->text);
+}
+
+GArray *list_findings(const struct printer *printer, const struct summary *summary)
+{
+    GArray *findings = g_array_new(false, false, sizeof(struct finding));
+    g_array_set_clear_func(findings, clear_finding);
+    tell_of_deadlock(findings, printer, summary);
+    bool has_hang = tell_of_hang(findings, printer, summary);
+    tell_of_errors(findings, printer, summary);
+    tell_of_waits(findings, printer, summary);
+    tell_of_lifetimes(findings, printer, summary);
+    tell_of_drops(findings, summary);
+    if (!has_hang && unfinished_objects(summary) > 0)
+        FINDING("no end", "Objects with no recorded end, and so with no lifetime: %s.",
+                NUMBER(unfinished_objects(summary)));
+    return findings;
 }
 
 void print_findings(struct printer *printer, G_GNUC_UNUSED const struct view *view,
                     const struct summary *summary)
 {
+    g_autoptr(GArray) findings = list_findings(printer, summary);
     print_to(printer, "\n");
-    tell_of_deadlock(printer, summary);
-    bool has_hang = tell_of_hang(printer, summary);
-    tell_of_errors(printer, summary);
-    tell_of_waits(printer, summary);
-    tell_of_lifetimes(printer, summary);
-    tell_of_drops(printer, summary);
-    if (!has_hang && unfinished_objects(summary) > 0)
-        FINDING("Objects with no recorded end, and so with no lifetime: %s.",
-                NUMBER(unfinished_objects(summary)));
+    FOR_EACH_ITEM (const struct finding, finding, findings)
+        print_wrapped(printer, 2, "%s", finding->text);
 }

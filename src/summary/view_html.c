@@ -9,7 +9,7 @@ static const unsigned char script[] = {
 #include "summary/page_script.inc"
     0};
 
-void print_html(struct printer *printer, const struct summary *summary)
+void print_html(struct printer *printer, const struct view *view, const struct summary *summary)
 {
     /* A model's command line or input file would give away a local path. */
     struct summary shareable = *summary;
@@ -18,6 +18,12 @@ void print_html(struct printer *printer, const struct summary *summary)
         if (!strchr(entry->name, '/') && !strchr(entry->text, '/'))
             APPEND(metadata, *entry);
     shareable.metadata = metadata;
+    bool names_recording =
+        view->recording && !strchr(view->recording, '/') && g_utf8_validate(view->recording, -1, NULL);
+    g_autofree char *recording = g_markup_escape_text(names_recording   ? view->recording
+                                                      : view->recording ? "FILE"
+                                                                        : "",
+                                                      -1);
 
     print_to(printer,
              "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
@@ -26,9 +32,10 @@ void print_html(struct printer *printer, const struct summary *summary)
              "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
              "<link rel=\"icon\" href=\"data:,\">\n<title>Simulation "
              "report</title>\n<style>\n%s</style>\n</head>\n"
-             "<body>\n<noscript>This report needs JavaScript. It fetches nothing.</noscript>\n"
+             "<body data-recording=\"%s\">\n<noscript>This report needs JavaScript. It fetches "
+             "nothing.</noscript>\n"
              "<script id=\"summary\" type=\"application/json\">\n",
-             (const char *)style);
+             (const char *)style, recording);
     print_json(printer, &shareable, true);
     print_to(printer, "</script>\n<script>\n%s</script>\n</body>\n</html>\n", (const char *)script);
 }

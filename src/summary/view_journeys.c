@@ -24,7 +24,7 @@ static void describe_holdings(GString *text, const struct member_row *member)
         g_string_append_printf(text, " and %s more", NUMBER(member->object_count - count));
 }
 
-static void describe_targets(GString *text, const struct member_row *member)
+void describe_targets(GString *text, const struct member_row *member)
 {
     guint count = MIN(list_length(member->on), LISTED_NAMES);
     for (guint i = 0; i < count; i++)
@@ -79,7 +79,7 @@ static double excess_of(const struct hop_row *hop)
     return (double)hop->ticks > 1.01 * hop->median ? (double)hop->ticks - hop->median : 0;
 }
 
-static const struct hop_row *worst_hop(const struct journey_row *journey)
+const struct hop_row *journey_worst_hop(const struct journey_row *journey)
 {
     const struct hop_row *worst = NULL;
     FOR_EACH_ITEM (const struct hop_row, hop, journey->hops)
@@ -125,9 +125,29 @@ static void print_activities(struct printer *printer, const struct view *view,
         print_to(printer, "%41sand %s more activities\n", "", NUMBER(others));
 }
 
+static void print_advice(struct printer *printer, const struct view *view, const struct journey_row *journey)
+{
+    if (view->recording) {
+        print_to(printer, "    To see it: simtrack open ");
+        print_name(printer, view->recording);
+        print_to(printer, " --object %" PRIu64 " --from %" PRIu64 " --until %" PRIu64 "\n", journey->id,
+                 journey->begin, journey->begin + journey->ticks + 1);
+        return;
+    }
+    /* The filter is the part that can be long, and the window alone will do. */
+    static const char start[] = "    To trace it: ";
+    g_autofree char *options = g_strdup(journey->trace_options);
+    char *filter = strstr(options, " --perfetto-filter-regex");
+    if (filter && view->limit != UINT64_MAX && strlen(start) + strlen(options) > SCREEN_WIDTH)
+        *filter = '\0';
+    print_to(printer, "%s", start);
+    print_name(printer, options);
+    print_to(printer, "\n    And then: simtrack open trace.pftrace --object %" PRIu64 "\n", journey->id);
+}
+
 static void print_journey(struct printer *printer, const struct view *view, const struct journey_row *journey)
 {
-    const struct hop_row *worst = journey->is_hung ? NULL : worst_hop(journey);
+    const struct hop_row *worst = journey->is_hung ? NULL : journey_worst_hop(journey);
     uint64_t listed = 0, other_hops = journey->pooled_hops, other_ticks = journey->pooled_ticks;
     print_to(printer, "    %8s %8s %8s %8s\n", "after", "time", "own", "median");
     FOR_EACH_ITEM (const struct hop_row, hop, journey->hops) {
@@ -150,15 +170,7 @@ static void print_journey(struct printer *printer, const struct view *view, cons
                       member->is_starved ? "starves" : "waits", targets->str, MOMENT(member->since),
                       member->reason);
     }
-    /* The filter is the part that can be long, and the window alone will do. */
-    static const char start[] = "    To trace it: ";
-    g_autofree char *options = g_strdup(journey->trace_options);
-    char *filter = strstr(options, " --perfetto-filter-regex");
-    if (filter && view->limit != UINT64_MAX && strlen(start) + strlen(options) > SCREEN_WIDTH)
-        *filter = '\0';
-    print_to(printer, "%s", start);
-    print_name(printer, options);
-    print_to(printer, "\n");
+    print_advice(printer, view, journey);
 }
 
 static char *name_with_args(const struct journey_row *journey)
@@ -177,7 +189,7 @@ static void print_ranking(struct printer *printer, const struct view *view, cons
     FOR_EACH_ITEM (const struct journey_row, journey, journeys) {
         if ((!have_ended && !journey->is_hung) || rank++ >= view->limit)
             continue;
-        const struct hop_row *hop = have_ended ? worst_hop(journey) : journey_holder(journey);
+        const struct hop_row *hop = have_ended ? journey_worst_hop(journey) : journey_holder(journey);
         bool is_detailed = rank <= view_listed(view, rank, DETAILED_JOURNEYS);
         g_autofree char *name = name_with_args(journey);
         g_autofree char *place = hop && !is_detailed ? g_strdup_printf(", %s in %s", DURATION(own_ticks(hop)),

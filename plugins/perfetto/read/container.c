@@ -1,7 +1,5 @@
 #include "perfetto/read/container.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <libdeflate.h>
 #include <stdlib.h>
@@ -9,8 +7,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/descriptors.h"
-#include "base/file.h"
 #include "base/memory.h"
 #include "perfetto/read/payload.h"
 #include "perfetto/read/seek.h"
@@ -30,32 +26,12 @@ static void part_free(gpointer data)
     g_free(part);
 }
 
-/* Streams are read side by side, which a pipe does not allow. Returns an errno value. */
-static int spool(struct part *part, const struct input *input)
+static struct part *part_new(struct container *container, struct input *input)
 {
-    g_autofree char *path = g_build_filename(g_get_tmp_dir(), "simtrack-XXXXXX", NULL);
-    struct output_file copy = {.fd = descriptor_set_apart(g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600))};
-    if (copy.fd < 0)
-        return errno;
-    unlink(path);
-    part->fd = copy.fd;
-    g_autofree uint8_t *buffer = g_malloc(MAX_CHUNK_SIZE);
-    memcpy(buffer, input->head, input->head_size);
-    int error = 0;
-    for (ssize_t size = (ssize_t)input->head_size; size && !error;
-         size = input_read(input->fd, buffer, MAX_CHUNK_SIZE)) {
-        if (size < 0)
-            error = errno;
-        else if (!output_file_write(&copy, &(struct iovec){buffer, (size_t)size}, 1))
-            error = copy.failed;
-    }
-    part->size = copy.size;
-    close(input->fd);
-    return error;
-}
-
-static struct part *part_new(struct container *container, const struct input *input)
-{
+    /* Streams are read side by side, which a pipe does not allow. */
+    g_autoptr(GError) error = NULL;
+    if (!input_make_regular(input, &error))
+        recording_refuse(container->recording, "%s", error->message);
     struct part *part = g_new0(struct part, 1);
     part->name = g_strdup(input->name);
     part->fd = input->fd;
@@ -63,14 +39,10 @@ static struct part *part_new(struct container *container, const struct input *in
     part->restarts = g_array_new(false, false, sizeof(struct place));
     part->holes = g_hash_table_new(NULL, NULL);
     struct stat status;
-    int error = 0;
     if (part->parked)
         part->size = (uint64_t)part->parked->status.st_size;
-    else if (!fstat(input->fd, &status) && S_ISREG(status.st_mode))
+    else if (!fstat(input->fd, &status))
         part->size = (uint64_t)status.st_size;
-    else if ((error = spool(part, input)))
-        recording_refuse(container->recording, "%s: cannot copy it to a file in %s: %s", part->name,
-                         g_get_tmp_dir(), g_strerror(error));
     container->recording->size += part->size;
     return part;
 }

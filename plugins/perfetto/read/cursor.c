@@ -243,6 +243,11 @@ static bool recognises(const struct input *input)
     return false;
 }
 
+bool perfetto_is_foreign(const struct input *input)
+{
+    return recognises(input) && !signature_is_ours(input->head, input->head_size);
+}
+
 static void open_trace(struct recording *recording, struct input *inputs, size_t input_count)
 {
     recording->format = "pftrace";

@@ -209,6 +209,7 @@ static bool pass_chunk(struct survey *survey)
         part->end += HEADER_SIZE + place.header.size;
         if (part->end <= part->size)
             g_array_append_val(part->restarts, place);
+        survey->recording->can_seek = true;
         return true;
     }
     survey->last = place.header;

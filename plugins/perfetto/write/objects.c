@@ -126,10 +126,11 @@ void encode_object_arg(void *stream, const simtrack_object_info *object, simtrac
 }
 
 static void show_object(struct encoder *encoder, const simtrack_object_info *object, uint64_t tick,
-                        uint64_t track, const char *name, const char *outcome)
+                        uint64_t track, const char *name, const char *outcome, bool is_whole)
 {
     struct draft draft = notice_start(encoder, track, tick, name);
-    draft.at = put_own_text(put_object(draft.at, object), OWN_OUTCOME, outcome);
+    draft.at = put_own_text(is_whole ? put_object(draft.at, object) : put_flow(draft.at, object->id),
+                            OWN_OUTCOME, outcome);
     notice_commit(&draft);
 }
 
@@ -140,10 +141,11 @@ static void show_end(struct encoder *encoder, const simtrack_object_info *object
         return;
     if (outcome == SIMTRACK_OUTCOME_DROPPED) {
         g_autofree char *name = g_strconcat(object->kind->text, " dropped", NULL);
-        show_object(encoder, object, tick, entity_track(encoder, node, ROLE(LOG)), name, "dropped");
+        show_object(encoder, object, tick, entity_track(encoder, node, ROLE(LOG)), name,
+                    outcome_name(outcome));
     } else if (data->word & OBJECT_IS_UNSHOWN) {
         show_object(encoder, object, tick, entity_track(encoder, node, ROLE(ENDS)), object->kind->text,
-                    outcome == SIMTRACK_OUTCOME_DONE ? "done" : "exported");
+                    outcome_name(outcome));
     }
 }
 

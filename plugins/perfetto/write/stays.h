@@ -18,13 +18,9 @@ ALWAYS_INLINE void draft_stay(struct draft *draft, const simtrack_stay_info *sta
 /* What follows its END. */
 ALWAYS_INLINE void draft_stay_end(struct draft *draft, const simtrack_stay_info *stay)
 {
-    const simtrack_object_info *object = stay->object;
-    if (object->arg_changes != stay->arg_changes) {
-        draft_args(draft, ON_OBJECT, object->args, object->arg_count);
+    draft->at = put_stay_end(draft->at, stay);
+    if (stay->object->arg_changes != stay->arg_changes)
         stay->object_data->word &= ~(uint64_t)OBJECT_IS_UNSHOWN;
-    }
-    if (UNLIKELY(stay->is_dropped))
-        draft->at = put_own_text(draft->at, OWN_OUTCOME, "dropped");
 }
 
 /* The slice on this track begins later than its stay did, and a late exit must not end it before then. */

@@ -5,8 +5,6 @@
 #define NOTES_PER_PAGE 256U
 #define ENTITY_ROLES 5U
 
-enum { ORDER_BY_RANK = 3, NEVER_MERGE = 2, UNIT_COUNT = 2, UNIT_BYTES = 3 };
-
 /* Our own tracks come first below an entity, and its nodes follow in creation order. */
 static const struct {
     const char *name;
@@ -14,10 +12,10 @@ static const struct {
 } own_tracks[ROLE(ENDS) + 1] = {
     [ROLE(GAPS)] = {"not recorded", 0}, [ROLE(OCCUPANCY)] = {"occupancy", 1},
     [ROLE(OBJECTS)] = {"objects", 2},   [ROLE(BLOCKED)] = {"blocked", 3},
-    [ROLE(STARVED)] = {"starved", 3},   [ROLE(LOG)] = {"log", 4},
-    [ROLE(ENDS)] = {"ends", 3},
+    [ROLE(STARVED)] = {"starved", 4},   [ROLE(ENDS)] = {"ends", 5},
+    [ROLE(LOG)] = {"log", 6},
 };
-#define FIRST_NODE_RANK 5
+#define FIRST_NODE_RANK 7
 
 struct entity_notes *entity_notes(struct encoder *encoder, const simtrack_node *entity)
 {

@@ -107,6 +107,22 @@ ALWAYS_INLINE uint8_t *put_object(uint8_t *at, const simtrack_object_info *objec
     return object->arg_count ? put_args(at, ON_OBJECT, object->args, object->arg_count) : at;
 }
 
+/* What the end of a stay adds to that. */
+ALWAYS_INLINE uint8_t *put_stay_end(uint8_t *at, const simtrack_stay_info *stay)
+{
+    const simtrack_object_info *object = stay->object;
+    if (object->arg_changes != stay->arg_changes)
+        at = put_args(at, ON_OBJECT, object->args, object->arg_count);
+    return UNLIKELY(stay->is_dropped) ? put_own_text(at, OWN_OUTCOME, "dropped") : at;
+}
+
+static inline const char *outcome_name(simtrack_outcome outcome)
+{
+    return outcome == SIMTRACK_OUTCOME_DONE      ? "done"
+           : outcome == SIMTRACK_OUTCOME_DROPPED ? "dropped"
+                                                 : "exported";
+}
+
 /* Packs a generated packet as a field of the trace. */
 uint8_t *put_packet(uint8_t *at, const Pftrace__TracePacket *packet);
 

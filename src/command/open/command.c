@@ -1,169 +1,200 @@
-/* `simtrack open`: checks the trace, starts the server and sends a browser to it. */
+/* `simtrack open`: decides what to show, and then saves it or serves it. */
 #include "command/command.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
+#include <config.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/arrays.h"
 #include "base/console.h"
 #include "base/errors.h"
 #include "base/text.h"
-#include "base/units.h"
-#include "command/open/server.h"
+#include "command/open/browser.h"
+#include "command/open/prepare.h"
+#include "command/shared/replaying.h"
+#include "command/shared/staging.h"
 
-/* The only local port that the public UI's content policy lets it reach. */
-enum { UI_PORT = 9001 };
 /* About 20 million events, at which a browser tab runs out of memory. */
 enum { LARGE_TRACE_BYTES = 350 * 1000 * 1000 };
 
-static bool check_trace(int fd, const char *path, GError **error)
+static const char summary[] = "Shows a run in the Perfetto UI, with its findings at the top and the path to "
+                              "the worst entity open. A large\n"
+                              "run opens as an overview. FILE is a trace, its rolled-over parts or a text "
+                              "log. It stays on this machine.";
+
+struct opening {
+    struct view_request request;
+    struct input file; /* if there is only one */
+    gboolean raw, no_browser;
+    char *save, *ui_folder, *port;
+    struct output_file saved;
+    struct server server;
+};
+
+static bool starts_json(const struct input *file, char bracket)
 {
+    g_autofree char *head = g_strndup((const char *)file->head, file->head_size);
+    const char *start = text_skip_bom(head);
+    return start[strspn(start, " \t\r\n")] == bracket;
+}
+
+static bool is_summary(const struct input *file)
+{
+    static const char key[] = "\"format_version\"", page[] = "<!DOCTYPE html>";
+    return (starts_json(file, '{') && memmem(file->head, file->head_size, key, strlen(key))) ||
+           memmem(file->head, file->head_size, page, strlen(page)) == file->head;
+}
+
+/* Perfetto also reads gzip, and Chrome's JSON. */
+static bool is_foreign(const struct input *file)
+{
+    bool is_gzip = file->head_size >= 2 && file->head[0] == 0x1f && file->head[1] == 0x8b;
+    return is_gzip || starts_json(file, '{') || library_is_foreign_trace(file);
+}
+
+static bool check_raw(const struct opening *opening, GError **error)
+{
+    const struct view_request *request = &opening->request;
+    const struct input *file = request->lone;
+    if (!file)
+        return fail(error, "--raw takes one trace; `simtrack convert` joins the parts of a run");
+    if (request->from || request->until || request->filter || request->object || request->pipeline ||
+        request->time_unit)
+        return fail(error, "%s, so no option can shape it",
+                    opening->raw ? "--raw serves the file as it is"
+                                 : "simtrack can only serve another writer's trace as it is");
+    if (*file->head != '\n' && !is_foreign(file) && !starts_json(file, '['))
+        return fail(error, "'%s' is not a Perfetto trace; leave out --raw", file->name);
     struct stat status;
-    if (fd < 0 || fstat(fd, &status) != 0)
-        return fail(error, "cannot read '%s': %s", path, g_strerror(errno));
-    if (!S_ISREG(status.st_mode))
-        return fail(error, "'%s' is not a regular file", path);
-    unsigned char head[2];
-    if (pread(fd, head, sizeof head, 0) != sizeof head)
-        return fail(error, "'%s' is empty", path);
-    bool is_gzip = head[0] == 0x1f && head[1] == 0x8b;
-    if (head[0] != 0x0a && !is_gzip)
-        return fail(
-            error, "'%s' is not a Perfetto trace; `simtrack convert FILE --perfetto` makes one of a text log",
-            path);
-    if (status.st_size > LARGE_TRACE_BYTES)
-        console_report(
-            "warning: '%s' may be too large for a browser; `simtrack convert` can cut it down with "
-            "--perfetto-from, --perfetto-until and --perfetto-filter",
-            path);
+    if (!fstat(file->fd, &status) && status.st_size > LARGE_TRACE_BYTES)
+        console_report("warning: '%s' may be too large for a browser%s", file->name,
+                       is_foreign(file) ? "" : "; without --raw it opens as an overview");
     return true;
 }
 
-static bool check_ui(const char *folder, GError **error)
+static bool open_input(struct opening *opening, GError **error)
 {
-    g_autofree char *page = folder ? g_build_filename(folder, "index.html", NULL) : NULL;
-    return !page || (*folder && g_file_test(page, G_FILE_TEST_IS_REGULAR)) ||
-           fail(error, "--ui: '%s' is not a build of the Perfetto UI: it has no index.html", folder);
-}
-
-static bool start_listening(struct server *server, const char *port_text, GError **error)
-{
-    uint64_t port = UI_PORT;
-    if (port_text && !(parse_count(port_text, &port, NULL) && port <= UINT16_MAX))
-        return fail(error, "--port takes a number from 0 to %d, not '%s'", UINT16_MAX, port_text);
-    server->port = (uint16_t)port;
-    int cause = server_listen(server);
-    if (cause == EADDRINUSE)
-        return fail(
-            error, "port %u is busy: is another `simtrack open` or a `trace_processor --httpd` running? %s",
-            server->port,
-            server->ui_folder || port != UI_PORT
-                ? "Stop it, or choose another with --port (0 takes any that is free)"
-                : "Stop it, since the public UI can use no other port; or drop the file on " PUBLIC_UI);
-    return !cause || fail(error, "cannot listen on 127.0.0.1:%u: %s", server->port, g_strerror(cause));
-}
-
-/* The UI decodes and splits the name in ways that differ by version, so it holds nothing that needs escaping.
- */
-static char *name_in_url(const char *path)
-{
-    char *name = g_path_get_basename(path);
-    return g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-._", '_');
-}
-
-/* So that the Ctrl-C that stops us spares the browser. */
-static void leave_session(G_GNUC_UNUSED gpointer unused)
-{
-    setsid();
-}
-
-/* `command` is split as in a shell; %s in it stands for the URL, which otherwise comes last. */
-static bool launch(const char *command, const char *url)
-{
-    g_auto(GStrv) words = NULL;
-    if (!g_shell_parse_argv(command, NULL, &words, NULL))
+    const char *const *paths = opening->request.paths;
+    struct input *file = &opening->file;
+    if (!paths[1]) {
+        command_guard_streams(paths);
+        bool is_open = input_open(file, *paths, error) && input_make_regular(file, error);
+        command_forget_interrupt();
+        if (!is_open)
+            return false;
+        if (!file->head_size)
+            return fail(error, "'%s' is empty", file->name);
+        if (is_summary(file))
+            return fail(error,
+                        "'%s' is a summary, which has no events; give the trace, or use `simtrack report`",
+                        file->name);
+        opening->request.lone = file;
+    }
+    bool is_raw = opening->raw || (!paths[1] && is_foreign(file));
+    if (is_raw && !check_raw(opening, error))
         return false;
-    GPtrArray *filled = g_ptr_array_new();
-    for (char **word = words; *word; word++)
-        g_ptr_array_add(filled, text_replace(*word, "%s", url));
-    if (!strstr(command, "%s"))
-        g_ptr_array_add(filled, g_strdup(url));
-    g_auto(GStrv) argv = array_to_strv(filled);
-    return g_spawn_async(NULL, argv, NULL,
-                         G_SPAWN_SEARCH_PATH | G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL,
-                         leave_session, NULL, NULL, NULL);
+    opening->raw = is_raw;
+    return true;
 }
 
-static bool is_set(const char *variable)
+static bool cannot_save(const struct opening *opening, int cause, GError **error)
 {
-    const char *value = g_getenv(variable);
-    return value && *value;
+    return fail(error, "cannot write '%s': %s", opening->save, output_error_text(cause));
 }
 
-/* With no display xdg-open would start a text browser, which cannot run the UI. */
-static bool launch_browser(const char *url)
+/* Before the work, so that a bad name or a busy port is told of at once. */
+static bool claim_outlet(struct opening *opening, GError **error)
 {
-    g_auto(GStrv) commands = g_strsplit(is_set("BROWSER") ? g_getenv("BROWSER") : "", ":", -1);
-    for (char **command = commands; *command; command++)
-        if (launch(*command, url))
-            return true;
-    return (is_set("DISPLAY") || is_set("WAYLAND_DISPLAY")) && launch("xdg-open", url);
+    if (!opening->save) {
+        opening->server.ui_folder = opening->ui_folder;
+#if HAVE_MICROHTTPD
+        return browser_prepare(&opening->server, opening->port, error);
+#else
+        return fail(
+            error,
+            "open needs libmicrohttpd " MICROHTTPD_VERSION
+            " or later, which this simtrack was built without; use --save, and drop that file on " PUBLIC_UI);
+#endif
+    }
+    if (opening->ui_folder || opening->port)
+        return fail(error, "--save serves nothing, so it takes no --ui or --port");
+    if (!command_check_output(opening->save, opening->request.paths, error))
+        return false;
+    int cause = output_file_claim(&opening->saved, opening->save);
+    if (!cause && opening->saved.is_standard_stream && isatty(opening->saved.fd))
+        return fail(error, "--save: '%s' is a terminal, and a trace is binary; redirect it", opening->save);
+    return !cause || cannot_save(opening, cause, error);
 }
 
-static void invite(const struct server *server, bool wants_browser)
+static bool deliver(struct opening *opening, int trace, G_GNUC_UNUSED const char *open_rows, GError **error)
 {
-    unsigned port = server->ui_folder ? server->port : UI_PORT; /* as the browser sees it */
-    g_autofree char *own = g_strdup_printf("http://127.0.0.1:%u", port);
-    g_autofree char *url =
-        g_strdup_printf("%s/#!/?url=%s/%s", server->ui_folder ? own : PUBLIC_UI, own, server->trace_name);
-    if (wants_browser && port == server->port && launch_browser(url))
-        fputs("Opening this in your browser:\n", stderr);
-    else
-        fprintf(stderr, "Open this in a browser%s first run there: ssh -N -L %u:127.0.0.1:%u %s\n",
-                port == server->port ? ". From another machine," : " on another machine;", port, server->port,
-                g_get_host_name());
-    puts(url);
-    fflush(stdout);
-    fputs(server->ui_folder ? "Serving the UI until Ctrl-C.\n"
-                            : "Waiting for the UI to fetch the trace; Ctrl-C stops.\n",
-          stderr);
+#if HAVE_MICROHTTPD
+    opening->server.trace = trace;
+    if (!opening->save)
+        return browser_show(&opening->server, *opening->request.paths, open_rows, !opening->no_browser,
+                            error);
+#endif
+    int cause = output_file_start(&opening->saved);
+    cause = cause ? cause : output_file_append_file(&opening->saved, trace);
+    cause = cause ? cause : output_file_close(&opening->saved);
+    return !cause || cannot_save(opening, cause, error);
+}
+
+static int show(struct opening *opening)
+{
+    GError *error = NULL;
+    int status = STATUS_OK;
+    if (!open_input(opening, &error) || !claim_outlet(opening, &error))
+        return command_fail_with(error);
+    if (opening->raw)
+        return deliver(opening, opening->file.fd, NULL, &error) ? status : command_fail_with(error);
+    struct view_outcome outcome = {0};
+    struct trace_view *view = prepare_view(&opening->request, &outcome, &status, &error);
+    if (view) {
+        g_auto(GStrv) lines = g_strsplit(outcome.notes, "\n", -1);
+        for (char **line = lines; *line && **line; line++)
+            console_report("note: %s", *line);
+        deliver(opening, trace_view_descriptor(view), outcome.open_rows, &error);
+    }
+    g_free(outcome.notes);
+    g_free(outcome.open_rows);
+    trace_view_free(view);
+    return error ? command_fail_with(error) : status;
 }
 
 int command_open(int argc, char **argv)
 {
-    g_autofree char *ui_folder = NULL;
-    g_autofree char *port = NULL;
-    gboolean no_browser = FALSE;
+    struct opening opening = {.file.fd = -1, .saved.fd = -1};
+    struct view_request *request = &opening.request;
     const GOptionEntry entries[] = {
-        {"ui", 0, 0, G_OPTION_ARG_FILENAME, &ui_folder, "serve the build of the Perfetto UI in DIR", "DIR"},
-        {"port", 0, 0, G_OPTION_ARG_FILENAME, &port, "listen on port N (9001); 0 takes any that is free",
-         "N"},
-        {"no-browser", 0, 0, G_OPTION_ARG_NONE, &no_browser, "only print the URL", NULL},
+        {"from", 0, 0, G_OPTION_ARG_FILENAME, &request->from, "show the run from this time", "TIME"},
+        {"until", 0, 0, G_OPTION_ARG_FILENAME, &request->until, "... and up to this one", "TIME"},
+        {"filter", 0, 0, G_OPTION_ARG_FILENAME, &request->filter, "show only the nodes that match", "REGEX"},
+        {"object", 0, 0, G_OPTION_ARG_FILENAME, &request->object,
+         "draw one journey hop by hop, with its children", "ID"},
+        {"pipeline", 0, 0, G_OPTION_ARG_NONE, &request->pipeline,
+         "give each object a row, and each stay a slice", NULL},
+        {"time-unit", 0, 0, G_OPTION_ARG_FILENAME, &request->time_unit,
+         "the length of a tick, as for `simtrack report`", "UNIT"},
+        {"raw", 0, 0, G_OPTION_ARG_NONE, &opening.raw, "serve the file as it is", NULL},
+        {"save", 0, 0, G_OPTION_ARG_FILENAME, &opening.save, "write the view here, and serve nothing", "OUT"},
+        {"ui", 0, 0, G_OPTION_ARG_FILENAME, &opening.ui_folder, "serve the build of the Perfetto UI in DIR",
+         "DIR"},
+        {"port", 0, 0, G_OPTION_ARG_FILENAME, &opening.port,
+         "listen on port N (9001); 0 takes any that is free", "N"},
+        {"no-browser", 0, 0, G_OPTION_ARG_NONE, &opening.no_browser, "only print the URL", NULL},
         {0},
     };
-    if (!command_parse(&argc, &argv, "FILE",
-                       "Shows a trace in the Perfetto UI. The trace stays on this machine.", entries, NULL))
-        return STATUS_ERROR;
-    if (argc != 2)
-        return command_fail(
-            "open takes one trace; `simtrack convert` joins the parts of a run, and `simtrack "
-            "merge` joins runs");
-
-    g_autofree char *name = name_in_url(argv[1]);
-    struct server server = {.trace = open(argv[1], O_RDONLY | O_CLOEXEC | O_NONBLOCK),
-                            .trace_name = name,
-                            .ui_folder = ui_folder};
-    GError *error = NULL;
-    if (check_trace(server.trace, argv[1], &error) && check_ui(ui_folder, &error) &&
-        start_listening(&server, port, &error)) {
-        invite(&server, !no_browser);
-        server_run(&server, &error);
+    int status = STATUS_ERROR;
+    if (command_parse(&argc, &argv, "FILE...", summary, entries, NULL)) {
+        request->paths = (const char *const *)argv + 1;
+        status = argc < 2 ? command_fail("open needs a FILE; see `simtrack open --help`") : show(&opening);
     }
-    if (server.trace >= 0)
-        close(server.trace);
-    return error ? command_fail_with(error) : STATUS_OK;
+    for (const GOptionEntry *entry = entries; entry->long_name; entry++)
+        if (entry->arg == G_OPTION_ARG_FILENAME)
+            g_free(*(char **)entry->arg_data);
+    output_file_close(&opening.saved);
+    if (opening.file.fd >= 0)
+        close(opening.file.fd);
+    return status;
 }

@@ -11,6 +11,8 @@
 
 #include "base/errors.h"
 
+enum { PATIENCE_US = 10 * G_USEC_PER_SEC, LOOK_PERIOD_MS = 500 };
+
 int server_listen(struct server *server)
 {
     struct sockaddr_in address = {
@@ -136,13 +138,17 @@ static enum MHD_Result answer(void *self, struct MHD_Connection *connection, con
 {
     struct server *server = self;
     bool is_trace = path[0] == '/' && strcmp(path + 1, server->trace_name) == 0;
-    if (!is_addressed_to_us(connection) || (is_trace && !is_from_the_ui(server, connection)))
+    server->has_been_asked = true;
+    if (!is_addressed_to_us(connection) || (is_trace && !is_from_the_ui(server, connection))) {
+        server->has_refused = true;
         return reply(connection, MHD_HTTP_FORBIDDEN, empty_response());
+    }
 
     bool is_get = strcmp(method, MHD_HTTP_METHOD_GET) == 0;
     bool is_read = is_get || strcmp(method, MHD_HTTP_METHOD_HEAD) == 0;
     if (is_trace && (is_read || strcmp(method, MHD_HTTP_METHOD_OPTIONS) == 0)) {
         *request = is_get ? server : NULL;
+        server->has_offered_trace |= is_get;
         return send_trace(server, connection, !is_read);
     }
     /* The UI probes this port for a trace processor, and takes a 404 to mean that there is none. */
@@ -158,7 +164,7 @@ static void note_completion(void *self, G_GNUC_UNUSED struct MHD_Connection *con
     server->has_sent_trace |= *request == server && ending == MHD_REQUEST_TERMINATED_COMPLETED_OK;
 }
 
-bool server_run(struct server *server, GError **error)
+bool server_run(struct server *server, void (*on_silence)(const struct server *server), GError **error)
 {
     signal(SIGPIPE, SIG_IGN); /* a tab may be closed during a download */
     struct MHD_Daemon *daemon =
@@ -168,8 +174,15 @@ bool server_run(struct server *server, GError **error)
     if (!daemon)
         return fail(error, "cannot start the web server on port %u", server->port);
     bool ok = true;
-    while (ok && (server->ui_folder || !server->has_sent_trace))
-        ok = MHD_run_wait(daemon, -1) == MHD_YES;
+    int64_t patience_ends = g_get_monotonic_time() + PATIENCE_US;
+    while (ok && (server->ui_folder || !server->has_sent_trace)) {
+        ok = MHD_run_wait(daemon, on_silence ? LOOK_PERIOD_MS : -1) == MHD_YES;
+        if (on_silence && !server->has_offered_trace && g_get_monotonic_time() < patience_ends)
+            continue;
+        if (on_silence && !server->has_offered_trace)
+            on_silence(server);
+        on_silence = NULL;
+    }
     MHD_stop_daemon(daemon);
     return ok || fail(error, "the web server on port %u failed", server->port);
 }

@@ -14,12 +14,13 @@ struct server {
     const char *ui_folder;  /* NULL for the public UI */
     int listener;
     uint16_t port;
-    bool has_sent_trace;
+    bool has_been_asked, has_refused, has_offered_trace, has_sent_trace;
 };
 
 /* Sets `listener`, and `port` if that is 0. Returns 0 or an errno value. */
 int server_listen(struct server *server);
 /* Returns once the public UI has the whole trace. A local UI is served until a signal ends the process. */
-bool server_run(struct server *server, GError **error);
+/* It calls `on_silence` once, if nobody asks for the trace for a while. */
+bool server_run(struct server *server, void (*on_silence)(const struct server *server), GError **error);
 
 #endif

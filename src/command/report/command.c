@@ -26,8 +26,17 @@ static bool choose_view(struct view *view, const struct stats_flags *flags, bool
     return true;
 }
 
+/* NULL if they cannot be read again. */
+static char *words_for_open(const char *const *paths, const struct stats_flags *flags)
+{
+    for (const char *const *path = paths; *path; path++)
+        if (path_is_standard_input(*path) || input_path_is_stream(*path))
+            return NULL;
+    return words_for_recording(paths, stats_flags_value(flags, "time-unit"));
+}
+
 /* The output is claimed first, so that a bad name fails at once, and emptied only when there is a summary. */
-static bool report(const char *const *paths, size_t count, const char *output, const struct view *view,
+static bool report(const char *const *paths, size_t count, const char *output, struct view *view,
                    const struct stats_flags *flags, GError **error)
 {
     if (!command_check_output(output, paths, error))
@@ -38,6 +47,8 @@ static bool report(const char *const *paths, size_t count, const char *output, c
     bool has_summary = !problem && run_input_open(&input, paths, count, error) &&
                        (input.recording || check_no_replay_flags(flags, error)) &&
                        run_input_start(&input, flags, NULL, NULL, error) && run_input_finish(&input, error);
+    if (has_summary && input.recording)
+        view->recording = words_for_open(paths, flags);
     if (has_summary)
         problem = view_write(view, input.summary, &file);
     run_input_close(&input);

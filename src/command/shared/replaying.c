@@ -72,6 +72,11 @@ void command_obey_interrupt(void)
         (void)raise(caught_signal);
 }
 
+void command_forget_interrupt(void)
+{
+    replace_interrupt_handlers(catch_signal, SIG_DFL);
+}
+
 /* As after `| head`. */
 static bool nobody_reads_output(void)
 {

@@ -9,6 +9,8 @@
 void command_guard_streams(const char *const *input_paths);
 /* Ends the process by an interrupt that has come. */
 void command_obey_interrupt(void);
+/* Once the streams have been read: the next interrupt ends the process. */
+void command_forget_interrupt(void);
 /* Output files appear only on success, and none may be one of `input_paths`, which ends with NULL. */
 bool command_replay(struct recording *const *recordings, const char *const *roots, size_t count,
                     const char *const *input_paths, simtrack_options *options, GError **error);

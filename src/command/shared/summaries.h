@@ -8,6 +8,9 @@
 /* For when there is nothing to replay: fails if a flag that shapes a replay was given. */
 bool check_no_replay_flags(const struct stats_flags *flags, GError **error);
 
+/* How a later command names the same run. `time_unit` may be NULL. The caller frees the result. */
+char *words_for_recording(const char *const *paths, const char *time_unit);
+
 /* One run. All zeros may be closed. */
 struct run_input {
     struct summary *summary; /* NULL until a replay is finished */
