@@ -172,8 +172,10 @@ static void hand_over(struct writer *writer, enum rest rest)
     struct batch batch = take_batch(writer);
     if (previewer && (batch.has_full_buffers || rest == REST_IS_CONSUMED))
         resolve_previews(writer, &batch);
-    for (struct stream_queue *queue = batch.first; queue; queue = queue->next_busy) {
+    /* All of these first, since a chunk would replace what had just been shown of another stream. */
+    for (struct stream_queue *queue = batch.first; queue; queue = queue->next_busy)
         consume_full_buffers(queue);
+    for (struct stream_queue *queue = batch.first; queue; queue = queue->next_busy) {
         if (rest == REST_IS_CONSUMED || (rest == REST_IS_SHOWN && !previewer)) {
             consume_up_to(queue, queue->target, NULL);
         } else if (rest == REST_IS_SHOWN && (uint32_t)queue->target > queue->shown.size) {

@@ -196,7 +196,7 @@ static void another_writers_trace_is_named_as_such(UNUSED void **state)
     uint8_t *bytes = until_teardown(g_malloc(pftrace__trace__get_packed_size(packets)));
     size_t size = pftrace__trace__pack(packets, bytes);
     assert_true(g_file_set_contents("foreign.pftrace", (const char *)bytes, (gssize)size, NULL));
-    assert_perfetto("foreign.pftrace", "SELECT count(*) FROM slice", "5");
+    assert_perfetto("foreign.pftrace", "SELECT count(*) FROM timeline", "5");
     assert_refused("foreign.pftrace", "a Perfetto trace from another writer");
 }
 
@@ -205,7 +205,7 @@ static void a_newer_version_is_refused(UNUSED void **state)
     struct forgery *forgery = small_trace();
     forgery->version++;
     forgery_write(forgery, FORGED);
-    assert_refused(FORGED, "it has format version 2, but this simtrack reads up to version 1");
+    assert_refused(FORGED, "it has format version 3, but this simtrack reads up to version 2");
 }
 
 static void a_chunk_past_the_limit_is_refused(UNUSED void **state)
@@ -262,7 +262,7 @@ static void the_samples_of_version_1_use_every_record_but_plans_and_replay(UNUSE
     const Pftrace__Trace *body = forgery_read(plain)->chunks[BODY].packets;
     uint32_t kinds = 0;
     for (size_t i = 0; i < body->n_packet; i++)
-        kinds |= body->packet[i]->record ? 1U << body->packet[i]->record->kind : 0;
+        kinds |= body->packet[i]->version_1_record ? 1U << body->packet[i]->version_1_record->kind : 0;
     assert_int_equal(kinds, (2U << RECORD_KIND(NOTICE)) - 2);
     assert_int_equal(forgery_read(compressed)->chunks[BODY].header.form, CHUNK_COMPRESSED);
 

@@ -9,7 +9,7 @@ a_whole_trace_is_described() {
   run 0 "$simtrack" convert "$log" --perfetto
   run 0 "$simtrack" verify trace.pftrace
   assert_equal "$(cat stdout stderr)" 'file: trace.pftrace
-format: pftrace, version 1
+format: pftrace, version 2
 time unit: 1ns
 options: --time-unit 1ns --perfetto-level trace
 metadata: seed = 7

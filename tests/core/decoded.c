@@ -8,8 +8,6 @@
 #define BOOTTIME 6
 #define FIRST_OWN_CLOCK 64
 
-enum { ORDER_BY_RANK = 3, NEVER_MERGE = 2 };
-
 struct sequence {
     GHashTable *names; /* NULL until its state is first cleared */
     uint32_t default_clock;
@@ -129,6 +127,11 @@ static const char *read_event(struct reading *reading, struct sequence *sequence
             "an event on %s has the wrong number of values", path);
     REQUIRE((is_counter || fields->type == EVENT_TYPE(END)) == !event->name,
             "an event on %s lacks a name, or is an end with one", path);
+    bool is_notice = packet->record && packet->record->kind == RECORD_KIND(NOTICE);
+    /* As in views.sql. */
+    if (is_notice && fields->type == EVENT_TYPE(INSTANT) &&
+        strcmp(event->track->descriptor->name, "log") != 0)
+        reading->decoded->event_count--;
     return read_time(sequence, packet, &event->time);
 }
 
@@ -151,6 +154,8 @@ static const char *read_packet(struct reading *reading, const Pftrace__TracePack
         problem = read_descriptor(reading, packet->track_descriptor);
     if (!problem && packet->track_event)
         problem = read_event(reading, sequence, packet);
+    else if (!problem && packet->has_timestamp) /* it moves the clock all the same */
+        problem = read_time(sequence, packet, &(uint64_t){0});
     return problem;
 }
 

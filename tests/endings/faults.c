@@ -21,7 +21,7 @@
 #define FLUSH_PERIOD 1500
 #define OFFSETS 8
 /* The signature and the manifest fit in this. */
-#define HEAD_SIZE 1024
+#define HEAD_SIZE 1400
 
 /* Set only while no tracker has anything to write. */
 static struct {

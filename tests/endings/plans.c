@@ -208,7 +208,7 @@ static void the_samples_of_version_1_play_their_plans(void **state UNUSED)
                         "10 TRACE link finish #1\n"
                         "11 TRACE link exit occupancy=0\n"
                         "12 TRACE link enter #2 write occupancy=1\n"
-                        "12 TRACE link exit #2 write occupancy=0\n"
+                        "12 TRACE link exit #2 write occupancy=0 dropped=yes\n"
                         "12 TRACE link drop #2\n"
                         "13 TRACE link enter #3 snoop occupancy=1\n"
                         "14 TRACE link exit #3 snoop occupancy=0\n"

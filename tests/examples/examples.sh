@@ -29,6 +29,7 @@ dram::objects,fill,5,40,2,1
 bus::objects,fill,45,5,2,1
 cache::objects,prefetch,5,1,3,1' \
     'SELECT from_path, to_path FROM arrows ORDER BY to_ts' 'core::objects,cache::objects
+cache::objects,cache::log
 dram::objects,bus::objects' \
     "SELECT DISTINCT extract_arg(arg_set_id, 'debug.address') FROM timeline WHERE object = 1" 8000 \
     "SELECT max(value) FROM samples WHERE path = 'bus::occupancy'" 64 \

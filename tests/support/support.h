@@ -80,7 +80,7 @@ void check_status(struct outcome outcome, int status, const char *file, int line
 
 /* ---- The real Perfetto. A load takes about a second, so ask many things at once. Each call fails the test
  * unless the trace loads with no error or loss. Rows are CSV with no header and no final newline. Queries
- * may use the views in views.sql: tracks, timeline (slices), samples and arrows. */
+ * may use the views in views.sql: tracks, timeline (slices), notices, samples and arrows. */
 
 /** assert_perfetto(trace, sql, rows, sql, rows, ...) */
 #define assert_perfetto(trace, ...) \

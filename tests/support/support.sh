@@ -59,7 +59,7 @@ assert_lacks() {
 
 # ---- The real Perfetto. A load takes about a second, so ask many things at once. Each call fails unless
 # the trace loads with no error or loss. Rows are CSV with no header. Queries may use the views in
-# views.sql: tracks, timeline (slices), samples and arrows.
+# views.sql: tracks, timeline (slices), notices, samples and arrows.
 
 # Call this first in a test that uses $(perfetto_query ...): a skip cannot leave a substitution.
 require_perfetto() {

@@ -9,10 +9,17 @@ CREATE VIEW tracks AS
 
 CREATE PERFETTO TABLE track_paths AS SELECT id, path FROM tracks;
 
-CREATE VIEW timeline AS
+CREATE VIEW all_slices AS
   SELECT slice.id, path, name, ts, dur, depth, track_id, arg_set_id,
          extract_arg(arg_set_id, 'debug.object') AS object
   FROM slice JOIN track_paths ON track_id = track_paths.id;
+
+-- Instants that mark a trace's edges, an unfinished run, or an object that no stay shows.
+CREATE VIEW notices AS
+  SELECT * FROM all_slices
+  WHERE dur = 0 AND (path IN ('not recorded', 'ending', 'ends') OR path GLOB '*::not recorded' OR path GLOB '*::ends');
+
+CREATE VIEW timeline AS SELECT * FROM all_slices WHERE id NOT IN (SELECT id FROM notices);
 
 CREATE VIEW samples AS
   SELECT counter.id, path, ts, value FROM counter JOIN track_paths ON track_id = track_paths.id;

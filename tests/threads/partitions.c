@@ -247,7 +247,7 @@ static void check_pipeline(const struct mode *mode, bool overlaps)
     for (unsigned i = 0; i < THREADS; i++) {
         uint64_t from = mode->is_ring ? picture_first_tick(found, textf("stage%u", i)) : 0;
         struct view view = {textf("stage%u::objects", i), from, FOR_EVER, FOR_EVER};
-        assert_true(assert_same_view(truth, found, view, mode->options) > 200);
+        assert_in_range(assert_same_view(truth, found, view, mode->options), 200, PACKETS);
     }
     picture_free(truth);
     picture_free(found);

@@ -3,9 +3,8 @@
 #include <inttypes.h>
 
 #include "perfetto/view/blame.h"
-#include "summary/view.h"
 
-enum { SHOWN_CULPRITS = 2, SHOWN_MEMBERS = 16 };
+enum { SLOWEST_KINDS = 2, SHOWN_MEMBERS = 16 };
 
 struct board {
     struct trace_view *view;
@@ -31,13 +30,23 @@ static uint64_t add_row(struct board *board, const char *name)
 /* A slice is as long as the view, so that its words can be read at any zoom. */
 static void say_from(struct board *board, uint64_t from, const char *topic, const char *text)
 {
-    sheet_put_slice(&board->view->sheet, add_row(board, topic), from, MAX(board->view->last_tick, from + 1),
-                    text);
+    struct trace_view *view = board->view;
+    /* Above journeys that the user chose, the findings are closed, and show only their first. */
+    uint64_t row = view->has_choice && !board->rank++ ? board->row : add_row(board, topic);
+    sheet_put_slice(&view->sheet, row, from, MAX(view->last_tick, from + 1), text);
 }
 
 static void say(struct board *board, const char *topic, const char *text)
 {
     say_from(board, board->summary->from, topic, text);
+}
+
+/* A window or a filter is most often the user's own, and no news. */
+static void say_caveats(struct board *board, bool of_zoom)
+{
+    FOR_EACH_ITEM (const struct named_text, caveat, board->summary->caveats)
+        if (of_zoom == (!strcmp(caveat->name, "partial") || !strcmp(caveat->name, "filtered")))
+            say(board, caveat->name, caveat->text);
 }
 
 static const struct journey_row *first_hung(const struct summary *summary)
@@ -59,15 +68,12 @@ static void say_waits(struct board *board, const GArray *members)
     }
 }
 
-static void say_slowest(struct board *board)
+static void say_of_journey(struct board *board, const struct journey_row *journey)
 {
     const struct printer *printer = &board->printer;
-    if (!board->summary->slowest)
-        return;
-    const struct journey_row *journey = ITEM(board->summary->slowest, struct journey_row, 0);
     const struct hop_row *hop = journey_worst_hop(journey);
     g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "The slowest is %s %" PRIu64 ": %s from %s", journey->kind, journey->id,
+    g_string_printf(text, "The slowest %s is number %" PRIu64 ": %s from %s", journey->kind, journey->id,
                     DURATION(journey->ticks), MOMENT(journey->begin));
     if (hop)
         g_string_append_printf(text, ", of which %s in %s", DURATION(hop->own_ticks),
@@ -75,16 +81,23 @@ static void say_slowest(struct board *board)
     say(board, "slowest", g_string_append(text, ".")->str);
 }
 
-static void draw_culprits(struct board *board)
+static void say_slowest(struct board *board)
+{
+    g_autoptr(GHashTable) kinds = g_hash_table_new(g_str_hash, g_str_equal);
+    FOR_EACH_ITEM (const struct journey_row, journey, board->summary->slowest)
+        if (g_hash_table_size(kinds) < SLOWEST_KINDS && g_hash_table_add(kinds, (gpointer)journey->kind))
+            say_of_journey(board, journey);
+}
+
+/* The culprit's own row may show its occupancy, and lie far down. */
+static void draw_culprit(struct board *board)
 {
     const GArray *blame = board->summary->blame;
-    for (guint i = 0; i < MIN(list_length(blame), SHOWN_CULPRITS); i++) {
-        const char *path = ITEM(blame, struct time_row, i)->path;
-        const struct subject *culprit = g_hash_table_lookup(board->view->by_path, path);
-        g_autofree char *name = g_strconcat("blame: ", path_or_root(path), NULL);
-        if (culprit)
-            blame_draw(board->view, board->summary, culprit, false, next_row(board, name));
-    }
+    const char *path = blame ? ITEM(blame, struct time_row, 0)->path : NULL;
+    const struct subject *culprit = path ? g_hash_table_lookup(board->view->by_path, path) : NULL;
+    g_autofree char *name = culprit ? g_strconcat("blame: ", path_or_root(path), NULL) : NULL;
+    if (culprit)
+        blame_draw(board->view, board->summary, culprit, false, next_row(board, name));
 }
 
 /* The UI counts time from a trace's first event, and opens on the time between a start and a stop. */
@@ -108,24 +121,25 @@ static void draw_edges(struct board *board)
 
 void findings_draw(struct trace_view *view, const struct summary *summary, const GArray *notes)
 {
-    struct board board = {.view = view, .summary = summary, .row = new_row(view)};
-    printer_use_unit(&board.printer, summary->time_unit);
+    struct board board = {
+        .view = view, .summary = summary, .printer = printer_for_axis(summary), .row = new_row(view)};
     sheet_put_row(&view->sheet, &(struct row){.id = board.row, .name = "findings"});
-    open_path(view, (const char *const[]){"findings", NULL});
+    if (!view->has_choice)
+        open_path(view, (const char *const[]){"findings", NULL});
     FOR_EACH_ITEM (const struct named_text, note, notes)
         say(&board, note->name, note->text);
-    FOR_EACH_ITEM (const struct named_text, caveat, summary->caveats)
-        say(&board, caveat->name, caveat->text);
+    say_caveats(&board, false);
     g_autoptr(GArray) findings = list_findings(&board.printer, summary);
     FOR_EACH_ITEM (const struct finding, finding, findings)
         say(&board, finding->topic, finding->text);
     say_slowest(&board);
+    say_caveats(&board, true);
     if (summary->cycles)
         say_waits(&board, ITEM(summary->cycles, struct cycle_row, 0)->members);
     else if (first_hung(summary))
         say_waits(&board, first_hung(summary)->waits);
     else
-        draw_culprits(&board);
+        draw_culprit(&board);
     draw_edges(&board);
 }
 

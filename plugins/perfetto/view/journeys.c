@@ -4,10 +4,12 @@
 
 #include "base/args.h"
 #include "base/ids.h"
-#include "summary/view.h"
 
 /* Of the view's limits, these leave room for an overview of the model. */
 enum { PIPELINE_ROWS = 8000, JOURNEY_ROWS = 3000, JOURNEY_EVENTS = 2000000, NAMED_ARGS = 2 };
+
+/* Objects that were made before the window come first, and the oldest of them before the others. */
+#define FIRST_RANK (1U << 30)
 
 /* A row at the top of the UI, declared with its first journey. */
 struct shelf {
@@ -99,6 +101,7 @@ void trace_view_follow(struct trace_view *view, uint64_t id, bool as_pipeline)
     journeys->chosen.name = as_pipeline ? "pipeline" : "journey";
     journeys->is_pipeline = as_pipeline;
     journeys->takes_all = !id;
+    view->has_choice = true;
     if (id)
         wish_for(journeys, id, (struct wish){.shelf = &journeys->chosen, .opens = true});
 }
@@ -120,8 +123,7 @@ static void wish_for_list(struct journeys *journeys, const struct printer *print
 
 GArray *trace_view_follow_notable(struct trace_view *view, const struct summary *summary)
 {
-    struct printer printer = {0};
-    printer_use_unit(&printer, summary->time_unit);
+    struct printer printer = printer_for_axis(summary);
     GArray *times = g_array_new(false, false, sizeof(struct tick_range));
     wish_for_list(view->journeys, &printer, &view->journeys->stuck, summary->stuck, times);
     wish_for_list(view->journeys, &printer, &view->journeys->slowest, summary->slowest, times);
@@ -224,7 +226,8 @@ static void on_object(void *self, const simtrack_object_info *object, simtrack_d
         return;
     struct traveller *traveller = data->pointer = g_new0(struct traveller, 1);
     traveller->places = g_ptr_array_new_with_free_func(g_free);
-    traveller->rank = journeys->ranks++;
+    uint64_t age = journeys->started_at - MIN(object->created, journeys->started_at);
+    traveller->rank = age ? FIRST_RANK - (uint32_t)MIN(age, FIRST_RANK) : FIRST_RANK + journeys->ranks++;
     g_hash_table_insert(journeys->travellers, GSIZE_TO_POINTER(object->id), traveller);
     if (!journeys->is_pipeline)
         begin_life(view, traveller, object, wish);

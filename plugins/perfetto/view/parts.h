@@ -4,6 +4,7 @@
 
 #include "perfetto/view/strips.h"
 #include "perfetto/view/trace_view.h"
+#include "summary/view.h"
 
 /* The UI loads a view well within these. */
 enum { MOST_EVENTS = 5000000, MOST_ROWS = 10000 };
@@ -47,7 +48,7 @@ struct subject {
     double load;             /* the occupancy over time, here and below */
     uint64_t row;
     uint32_t shown_children;
-    bool has_content, is_shown;
+    bool has_content, is_shown, leads_to_worst;
 };
 
 /* A row of slices. */
@@ -79,6 +80,7 @@ struct trace_view {
     GHashTable *by_path; /* subjects, by their paths as the summary has them */
     struct messages *messages;
     struct journeys *journeys;
+    bool has_choice; /* of journeys, by the user */
     GString *open_rows;
 };
 
@@ -95,6 +97,8 @@ static inline bool has_detail(const struct trace_view *view)
 /* Asks for the rows on this path to be open. The list ends with NULL. */
 void open_path(struct trace_view *view, const char *const *names);
 void open_all_below(struct trace_view *view, const char *top_name);
+/* Its times read as those on the UI's axis do: in ticks, unless that shows real time. */
+struct printer printer_for_axis(const struct summary *summary);
 /* For a backend's `open`. */
 bool view_backend_open(const simtrack_host *host, void **self);
 

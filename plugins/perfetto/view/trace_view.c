@@ -2,12 +2,12 @@
 #include <inttypes.h>
 
 #include "base/errors.h"
+#include "base/units.h"
 #include "perfetto/view/blame.h"
 #include "perfetto/view/findings.h"
 #include "perfetto/view/journeys.h"
 #include "perfetto/view/messages.h"
 #include "perfetto/view/tree.h"
-#include "summary/view.h"
 
 static void subject_free(gpointer data)
 {
@@ -73,6 +73,15 @@ bool view_backend_open(const simtrack_host *host, void **self)
     struct trace_view *view = *self = host->user;
     view->sheet.time = view->detail.time = time_scale_for(&host->time_unit, false);
     return true;
+}
+
+struct printer printer_for_axis(const struct summary *summary)
+{
+    struct printer printer = {0};
+    simtrack_time_unit unit;
+    if (parse_time_unit(summary->time_unit, &unit, NULL) && unit.denominator == 1)
+        printer_use_unit(&printer, summary->time_unit);
+    return printer;
 }
 
 int trace_view_descriptor(const struct trace_view *view)
@@ -141,8 +150,7 @@ static GArray *list_notes(const struct trace_view *view, struct summary *summary
                           uint64_t nodes_left_out)
 {
     GArray *notes = NULL;
-    struct printer own = {0}, *printer = &own;
-    printer_use_unit(printer, summary->time_unit);
+    struct printer own = printer_for_axis(summary), *printer = &own;
     uint64_t span = view->last_tick - MIN(view->last_tick, summary->from);
     if (!has_detail(view))
         add_note(

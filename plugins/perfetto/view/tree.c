@@ -16,8 +16,8 @@ static bool has_level(const struct trace_view *view, const struct subject *subje
 
 static bool is_shown_by_blame(const struct trace_view *view, const struct subject *subject)
 {
-    if (subject->blame_below || has_level(view, subject))
-        return subject->blame_below;
+    if (has_level(view, subject))
+        return subject->blame_below || (subject->blame && subject->has_entities);
     const struct subject *root = view->subjects->pdata[0];
     return subject->blame || (subject->has_entities && root->blame_below);
 }
@@ -63,7 +63,9 @@ uint64_t tree_rows_for_detail(const struct trace_view *view)
 static int most_telling_first(gconstpointer a, gconstpointer b)
 {
     const struct subject *first = *(struct subject *const *)a, *second = *(struct subject *const *)b;
-    int order = compare_counts(second->blame + second->blame_below, first->blame + first->blame_below);
+    int order = second->leads_to_worst - first->leads_to_worst;
+    order = order ? order
+                  : compare_counts(second->blame + second->blame_below, first->blame + first->blame_below);
     order = order ? order : (first->load < second->load) - (first->load > second->load);
     return order ? order : compare_counts(first->id, second->id);
 }
@@ -142,7 +144,7 @@ static void draw_subject(struct trace_view *view, const struct summary *summary,
     struct row own = {.id = by_level ? level_row : new_row(view),
                       .parent = subject->parent ? subject->parent->row : 0,
                       .name = subject->name,
-                      .rank = TOPICS + subject->id};
+                      .rank = TOPICS + (subject->leads_to_worst ? 0 : subject->id)};
     subject->row = own.id;
     if (by_level)
         draw_level(view, subject, own);
@@ -189,8 +191,11 @@ static const struct subject *first_of_several(const struct trace_view *view)
     return parent;
 }
 
-uint64_t tree_draw(struct trace_view *view, const struct summary *summary, const struct subject *worst)
+uint64_t tree_draw(struct trace_view *view, const struct summary *summary, struct subject *worst)
 {
+    /* It comes first among its siblings, or it might not be on the first screen. */
+    for (struct subject *subject = worst; subject; subject = subject->parent)
+        subject->leads_to_worst = true;
     uint64_t left_out = choose(view);
     for (guint i = 0; i < view->subjects->len; i++) {
         struct subject *subject = view->subjects->pdata[i];

@@ -9,6 +9,6 @@
 uint64_t tree_rows_for_detail(const struct trace_view *view);
 /* Draws the strips, unless the view has its detail. Opens the path to `worst`, which may be NULL. Returns how
  * many nodes there was no room for. */
-uint64_t tree_draw(struct trace_view *view, const struct summary *summary, const struct subject *worst);
+uint64_t tree_draw(struct trace_view *view, const struct summary *summary, struct subject *worst);
 
 #endif

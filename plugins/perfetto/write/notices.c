@@ -121,7 +121,7 @@ void notice_close(struct encoder *encoder, uint64_t tick)
     if (!encoder->has_origin && !encoder->partition->index)
         show_origin(encoder);
     /* The UI ends at a trace's last event, so what lasts to the close would have no length. */
-    if (end > encoder->clock)
+    if (end > MAX(encoder->clock, encoder->last_span_end))
         show_edge(encoder, end, "not recorded from here");
     if (encoder->has_late_start)
         show_bound(encoder, end, false);

@@ -142,10 +142,10 @@ static void show_end(struct encoder *encoder, const simtrack_object_info *object
     if (outcome == SIMTRACK_OUTCOME_DROPPED) {
         g_autofree char *name = g_strconcat(object->kind->text, " dropped", NULL);
         show_object(encoder, object, tick, entity_track(encoder, node, ROLE(LOG)), name,
-                    outcome_name(outcome));
+                    outcome_name(outcome), data->word & OBJECT_IS_UNSHOWN);
     } else if (data->word & OBJECT_IS_UNSHOWN) {
         show_object(encoder, object, tick, entity_track(encoder, node, ROLE(ENDS)), object->kind->text,
-                    outcome_name(outcome));
+                    outcome_name(outcome), true);
     }
 }
 
@@ -155,7 +155,8 @@ void encode_object_release(void *stream, const simtrack_object_info *object, sim
     struct encoder *encoder = stream;
     if ((data->word & OBJECT_IS_UNSHOWN) && !encoder->is_stopped)
         show_object(encoder, object, encoder->clock,
-                    entity_track(encoder, encoder->partition->root, ROLE(ENDS)), object->kind->text, "none");
+                    entity_track(encoder, encoder->partition->root, ROLE(ENDS)), object->kind->text, "none",
+                    true);
 }
 
 NEVER_INLINE void encode_any_object_end(void *stream, const simtrack_object_info *object, simtrack_data *data,

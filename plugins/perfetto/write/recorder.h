@@ -54,7 +54,7 @@ struct encoder {
     GPtrArray *entity_pages;
     GHashTable *target_lists; /* of waits on several entities: their iids in this section */
     bool has_gap, is_stopped, has_late_start;
-    uint64_t gap_start, recorded_from;
+    uint64_t gap_start, recorded_from, last_span_end;
     GHashTable *shown_begins; /* by track, a tick: see note_shown_begin */
 
     /* In this section. The opening is what its first cut restated. */

@@ -50,7 +50,10 @@ void encode_span(void *stream, const simtrack_node *node, G_GNUC_UNUSED simtrack
     uint64_t track = data_track(stream, node, slot_data, ROLE(LANE), slice->slot);
     intern_name(stream, slice->name);
     struct draft draft = draft_start(stream);
-    note_reach(stream, slice->begin);
+    struct encoder *encoder = stream;
+    note_reach(encoder, slice->begin);
+    encoder->last_span_end = MAX(encoder->last_span_end, end);
+    encoder->has_origin |= !slice->begin;
     draft_event_at(&draft, slice->begin, EVENT_TYPE(BEGIN), track);
     draft_name(&draft, slice->name);
     draft_annotations(&draft, slice);
