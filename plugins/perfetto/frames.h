@@ -62,7 +62,7 @@ bool header_decode(const uint8_t bytes[HEADER_SIZE], struct chunk_header *header
 struct restart_label {
     uint32_t number; /* in its stream, from 1 */
     uint32_t piece, pieces;
-    /* Of the stream since the point before: whether it changes the partitions or ends the clock, and the
+    /* Of the stream since the point before: whether no reader may pass over it, and the
      * earliest tick of a span or a value in it. */
     bool is_vital;
     uint64_t reach;

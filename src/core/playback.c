@@ -107,8 +107,9 @@ void playback_wipe(struct node *node)
     if (node->info.kind == SIMTRACK_NODE_ENTITY) {
         stays_keeper.forget(node);
         node->entity.occupancy = 0;
-        /* It may have been destroyed unseen and made again. If it has a capacity, that is restated. */
+        /* It may have been destroyed unseen and made again. Its capacity and connections are restated. */
         node->entity.is_unknown = node->entity.has_capacity = node->entity.in_bytes = false;
+        roster_clear(&node->entity.connections);
     } else if (node->info.kind == SIMTRACK_NODE_LANE) {
         lanes_keeper.forget(node);
     } else {
@@ -245,6 +246,11 @@ void playback_span(struct node *lane, const struct playback_slice *slice, uint64
     if (check_slice(lane, slice, &checked) &&
         tick_is_valid(lane->partition, lane, "a span's end", end, begin))
         lane_span(lane, (simtrack_slice){checked.name, checked.annotations, begin, 0, is_clipped}, end);
+}
+
+void playback_forget_spans(simtrack_tracker *partition)
+{
+    spans_forget(partition);
 }
 
 /* ---- Objects */

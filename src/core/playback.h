@@ -69,6 +69,8 @@ simtrack_activity playback_begin(struct node *lane, const struct playback_slice 
 void playback_instant(struct node *lane, const struct playback_slice *slice);
 void playback_span(struct node *lane, const struct playback_slice *slice, uint64_t begin, uint64_t end,
                    bool is_clipped);
+/* For a cut that restates even those that the recording has had. */
+void playback_forget_spans(simtrack_tracker *partition);
 
 /* ---- Objects */
 

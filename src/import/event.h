@@ -125,6 +125,13 @@ struct plan_event {
     uint64_t token;
 };
 
+struct cut_event {
+    simtrack_cut_step step;
+    simtrack_cut_reason reason;
+    uint32_t partition; /* for a PARTITION: the new one */
+    bool repeats_spans; /* it restates even those that came before it */
+};
+
 /* A reader sets `kind`, `tick`, `node` and the kind's own member. Pointers stay valid until the source's next
  * event. A node needs no EVENT_NODE before its first use. */
 struct event {
@@ -174,11 +181,7 @@ struct event {
         } object_args;
         struct object_end_event object_end;
         struct plan_event plan;
-        struct {
-            simtrack_cut_step step;
-            simtrack_cut_reason reason;
-            uint32_t partition; /* for a PARTITION: the new one */
-        } cut;
+        struct cut_event cut;
         struct {
             uint32_t index, parent;
         } partition;

@@ -156,6 +156,8 @@ void play_cut(struct strand *strand, const struct event *event)
     if (event->tick > simtrack_now(strand->partition))
         simtrack_set_time(strand->partition, event->tick);
 
+    if (step == SIMTRACK_CUT_STARTING && event->cut.repeats_spans && !strand->player->stage->is_one_run)
+        playback_forget_spans(strand->partition);
     if (is_filter) {
         cut_filter(strand, event);
     } else if (!is_handover) {

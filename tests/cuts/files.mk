@@ -18,3 +18,8 @@ tests_cuts_keeping_SOURCES = tests/cuts/keeping.c
 tests_cuts_keeping_LDADD = $(LONG_RUN_LIBS)
 tests_cuts_shrinking_SOURCES = tests/cuts/shrinking.c
 tests_cuts_shrinking_LDADD = $(LONG_RUN_LIBS)
+
+check_PROGRAMS += tests/cuts/seeking
+TESTS += tests/cuts/seeking
+tests_cuts_seeking_SOURCES = tests/cuts/seeking.c
+tests_cuts_seeking_LDADD = tests/text/libcommon.la tests/cuts/liblongrun.la $(TEST_LIBS) libinternal.la

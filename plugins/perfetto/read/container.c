@@ -153,7 +153,7 @@ bool container_next(struct container *container, uint32_t stream, struct place *
     if (!container->has_checked_restarts)
         seek_plan(container, 0, UINT64_MAX);
     struct backlog *own = container_backlog(container, stream);
-    while (!own->places.head && own->chunks && scan(container, place)) {
+    while (!own->places.head && (own->chunks || own->turns.head || own->pieces) && scan(container, place)) {
         if (place->header.stream >= container->backlogs->len)
             continue;
         struct backlog *backlog = container_backlog(container, place->header.stream);

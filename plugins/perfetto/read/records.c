@@ -208,6 +208,7 @@ static enum yield read_cut(struct cursor *cursor, struct event *event)
     event->cut.step = (simtrack_cut_step)step;
     event->cut.reason = (simtrack_cut_reason)reason;
     event->cut.partition = (uint32_t)record->number[RECORD_PARTITION];
+    event->cut.repeats_spans = reason == SIMTRACK_CUT_REQUEST;
     cursor->in_cut = step == SIMTRACK_CUT_STOPPING || step == SIMTRACK_CUT_STARTING;
     event->node = NULL;
     if (reason == SIMTRACK_CUT_REQUEST)

@@ -119,6 +119,9 @@ void encode_object_arg(void *stream, const simtrack_object_info *object, simtrac
     if (!has_journey(stream, object->family))
         return;
     data->word |= OBJECT_IS_UNSHOWN;
+    /* The restart point that restates the object may be another stream's, and older than this. */
+    if (object->is_shared)
+        restarts_note_vital(stream);
     struct draft draft = draft_start(stream);
     draft_object_record(&draft, RECORD_KIND(OBJECT_ARG), tick, object, node);
     draft_args(&draft, IN_RECORD, arg, 1);

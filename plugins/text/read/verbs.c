@@ -527,7 +527,7 @@ bool verbs_parse(struct verbs *verbs, const struct word *path, char *rest, struc
     if (verb->event == EVENT_OBJECT_END)
         event->object_end.outcome = verb->outcome;
     else if (verb->event == EVENT_CUT)
-        event->cut.step = verb->cut_step;
+        event->cut = (struct cut_event){.step = verb->cut_step};
     event->node = find_node(verbs, path_of(path), verb->node_kind, unit.text);
     return event->node && verb->read(verbs, event) && words_end(&verbs->words);
 }

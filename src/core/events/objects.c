@@ -292,6 +292,7 @@ void(simtrack_object_arg)(simtrack_entity *entity, simtrack_object object, simtr
         sink_introduce(sink, found);
         sink_declare(sink, node);
     }
+    found->info.is_shared = found->shared && partition->run->has_partitions;
     if (set_arg(found, &arg))
         FOR_EACH_SINK (sink, partition, object_followers(partition, found))
             SINK_CALL(sink, object_arg, &found->info, SINK_WORD(sink, found), partition->now, &node->info,

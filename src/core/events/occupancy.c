@@ -79,8 +79,10 @@ static void empty(struct node *entity)
 {
     entity_move(entity, entity->entity.occupancy, false);
     entity->entity.is_unknown = false;
-    if (entity->has_level)
-        entity->entity.emptied_unseen |= ~node_sinks(entity);
+    struct sink *sink;
+    FOR_EACH_SINK (sink, entity->partition, all_sinks(entity->partition->run) & ~node_sinks(entity))
+        if (entity->has_level && sink->backend->config->from <= entity->partition->now)
+            entity->entity.emptied_unseen |= sink->bit;
 }
 
 /* A sink that missed the destruction would go on showing the occupancy from before it. */

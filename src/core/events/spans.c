@@ -48,8 +48,8 @@ static void send(const struct span *span, struct sink *sink, uint64_t earliest)
 static void restate(const struct timer *timer, struct sink *sink, const simtrack_cut *cut)
 {
     struct span *span = timer->subject;
-    bool has_it = (span->sent_to & sink->bit) && cut->reason != SIMTRACK_CUT_REQUEST;
-    if (has_it || span->lane->is_destroyed || !(span->lane->traced_by & sink->bit))
+    bool is_in_sight = !span->lane->is_destroyed && (span->lane->traced_by & sink->bit);
+    if (span->sent_to & sink->bit ? cut->reason != SIMTRACK_CUT_REQUEST : !is_in_sight)
         return;
     span->sent_to |= sink->bit;
     send(span, sink, sink->partition->now);
@@ -65,6 +65,16 @@ static void free_span(const struct timer *timer)
 
 static const struct timer_type span_timer = {
     .fire = free_span, .restate = restate, .discard = free_span, .lengthens_run = true};
+
+static bool is_span(const struct timer *timer, G_GNUC_UNUSED const void *unused)
+{
+    return timer->type == &span_timer;
+}
+
+void spans_forget(simtrack_tracker *partition)
+{
+    timers_discard(partition, is_span, NULL);
+}
 
 void lane_span(struct node *lane, simtrack_slice slice, uint64_t end)
 {

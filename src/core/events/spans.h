@@ -7,5 +7,7 @@
 /* Both choose the slot. */
 void lane_span(struct node *lane, simtrack_slice slice, uint64_t end);
 void lane_instant(struct node *lane, const simtrack_label *name, const simtrack_annotations *annotations);
+/* No later cut will restate those that end ahead of now. */
+void spans_forget(simtrack_tracker *partition);
 
 #endif

@@ -259,11 +259,14 @@ struct resident {
     const struct stay *stay;
 };
 
+/* Never by slot, which depends on all that came before. */
 static int by_arrival(gconstpointer a, gconstpointer b)
 {
-    uint64_t first = ((const struct resident *)a)->stay->since,
-             second = ((const struct resident *)b)->stay->since;
-    return (first > second) - (first < second);
+    const struct resident *first = a, *second = b;
+    if (first->stay->since != second->stay->since)
+        return first->stay->since > second->stay->since ? 1 : -1;
+    return (first->object->info.id > second->object->info.id) -
+           (first->object->info.id < second->object->info.id);
 }
 
 static void restate(struct node *entity, struct sink *sink, enum restatement restatement)

@@ -60,6 +60,7 @@ typedef struct simtrack_object_info {
     uint32_t arg_count;
     uint32_t arg_changes; /* how often an argument has been set */
     uint64_t family;      /* the `sequence` of its first ancestor, or its own: sample by this */
+    bool is_shared; /* as an argument was last set, another partition may have had a stay or a plan for it */
 } simtrack_object_info;
 
 /** Why a stream is told of an object. */
