@@ -45,6 +45,11 @@
 #define PARTS(events) \
     SHAPE(parts, events, 0, .backend = "perfetto", .options = "--perfetto-rollover 4K"), .fills_folder = true
 
+/* A short window beside the whole of a trace. */
+#define WINDOW(name, trace, whole, how, percent) \
+    {name, "seeking", .input = (trace), .reading = (how), .window_at = (percent), \
+     .targets = {{TARGET_SLOWDOWN, whole, 0.05}}}
+
 #define MODEL_RUN(name, ...) .group = "models", .model = name, __VA_ARGS__
 #define SLOWDOWN(name)       .targets = {{TARGET_SLOWDOWN, name "-off", 0}}
 #define MODEL(name, ...) \
@@ -102,6 +107,25 @@ const struct bench_case bench_cases[] = {
      .targets = {SAME_MEMORY("objects-1m")}},
     {"compressed-1m", "memory", COMPRESSED, MIX(1 * M, 0), .targets = {SAME_MEMORY("compressed")}},
     {"text-1m", "memory", TEXT, MIX(1 * M, 0), .targets = {SAME_MEMORY("text")}},
+
+    {"open", "seeking", .input = "perfetto", .reading = READING_OPEN},
+    {"open-100m", "seeking", .input = "events-100m", .reading = READING_OPEN, .targets = {SAME_MEMORY("open")}},
+    {"open-window", "seeking", .input = "perfetto", .reading = READING_OPEN, .window_at = 50},
+    {"open-window-100m", "seeking", .input = "events-100m", .reading = READING_OPEN, .window_at = 50,
+     .targets = {{TARGET_SLOWDOWN, "open-100m", 0.05}, SAME_MEMORY("open-window")}},
+    WINDOW("window-start", "events-100m", "convert-100m", READING_CONVERT, 1),
+    WINDOW("window-end", "events-100m", "convert-100m", READING_CONVERT, 99),
+    {"compressed-100m", "seeking", COMPRESSED, MIX(100 * M, 0), .once = true},
+    {"verify-compressed", "seeking", .input = "compressed-100m"},
+    WINDOW("window-compressed", "compressed-100m", "verify-compressed", READING_CONVERT, 99),
+    {"parts-100m", "seeking", TRACKER(.backend = "perfetto", .options = "--perfetto-rollover 64M", .in_folder = true),
+     MIX(100 * M, 0), .once = true, .fills_folder = true},
+    {"report-parts-100m", "seeking", .input = "parts-100m", .reading = READING_REPORT},
+    WINDOW("window-parts", "parts-100m", "report-parts-100m", READING_CONVERT, 99),
+    {"bare", "seeking", TRACKER(.backend = "perfetto", .options = "--perfetto-restarts 0")},
+    {"restarts", "seeking", PERFETTO, .targets = {{TARGET_MORE_BYTES, "bare", 2}}},
+    {"bare-compressed", "seeking", TRACKER(.backend = "perfetto", .options = "--perfetto-compress --perfetto-restarts 0")},
+    {"restarts-compressed", "seeking", COMPRESSED, .targets = {{TARGET_MORE_BYTES, "bare-compressed", 2}}},
 
     FIRST_STEP("entities", "entities-1k", PERFETTO, MIX(10 * K, 1 * K)),
     NEXT_STEP("entities", "entities-10k", "entities-1k", PERFETTO, MIX(100 * K, 10 * K)),

@@ -9,6 +9,7 @@ enum target_kind {
     TARGET_SPEED,       /* at least `bound` times as fast as `other`; with no bound, only a comparison */
     TARGET_SLOWDOWN,    /* at most `bound` times the time of `other`, or likewise only a comparison */
     TARGET_BYTES,       /* at most `bound` for each event */
+    TARGET_MORE_BYTES,  /* at most `bound` percent more than `other` */
     TARGET_NEARLY_FREE, /* the time of `other` plus at most `bound` percent of the baseline's */
     TARGET_SMALL,       /* under `bound` MiB */
     TARGET_NEAR_INPUT,  /* memory of at most `bound` times the size of its input */
@@ -24,7 +25,7 @@ struct target {
 };
 
 enum { MOST_TARGETS = 3 };
-enum reading { READING_VERIFY, READING_CONVERT, READING_REPORT, READING_MERGE };
+enum reading { READING_VERIFY, READING_CONVERT, READING_REPORT, READING_MERGE, READING_OPEN };
 
 /* A case has one of `writer`, `input` and `model`. */
 struct bench_case {
@@ -37,6 +38,7 @@ struct bench_case {
 
     const char *input; /* the case whose trace the command reads */
     enum reading reading;
+    unsigned window_at; /* if not 0, it reads only WINDOW_TICKS, from this percentage of the run */
 
     bool once;     /* too long to repeat */
     bool discards; /* timed into /dev/null, and counted in a run of its own */
@@ -51,6 +53,13 @@ struct bench_case {
 static inline bool case_rewrites_trace(const struct bench_case *spec)
 {
     return spec->reading == READING_CONVERT || spec->reading == READING_MERGE;
+}
+
+#define WINDOW_TICKS 1000
+
+static inline uint64_t case_window_start(const struct bench_case *spec, const struct workload *workload)
+{
+    return workload->last_tick * spec->window_at / 100;
 }
 
 #define BASELINE_CASE "baseline"

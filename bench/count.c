@@ -110,6 +110,40 @@ static bool count_model(struct check *check, GError **error)
     return check->found || bench_fail(error, "its output has no events");
 }
 
+static uint64_t events_in_window(const struct bench_case *spec, const struct workload *workload)
+{
+    uint64_t from = case_window_start(spec, workload), tick = 0, events = 0;
+    for (uint64_t i = 0; i < workload->count; i++) {
+        tick += workload->events[i].advance;
+        events += tick >= from && tick < from + WINDOW_TICKS;
+    }
+    return events;
+}
+
+/* A view has events of its own, so it can only be held to its limit, and to no fewer than its window has. */
+static bool count_view(struct check *check, GError **error)
+{
+    enum { MOST_VIEW_EVENTS = 5000000 };
+    g_autoptr(GMappedFile) file = g_mapped_file_new(check->path, false, error);
+    if (!file)
+        return false;
+    const uint8_t *at = (const uint8_t *)g_mapped_file_get_contents(file),
+                  *end = at + g_mapped_file_get_length(file);
+    while (at < end) {
+        uint64_t numbers[2] = {0}; /* a tag, and a length */
+        for (int i = 0, shift = 0; i < 2 && at < end;
+             shift = *at & 0x80 ? shift + 7 : 0, i += !(*at++ & 0x80))
+            numbers[i] |= (uint64_t)(*at & 0x7f) << shift;
+        at += numbers[1];
+        check->found++;
+    }
+    const struct bench_case *spec = check->row->spec;
+    uint64_t least =
+        spec->window_at ? events_in_window(spec, check->row->workload) : check->row->workload->entities;
+    check->wanted = CLAMP(check->found, least, MOST_VIEW_EVENTS);
+    return true;
+}
+
 static bool count(void *state, GError **error)
 {
     struct check *check = state;
@@ -118,6 +152,10 @@ static bool count(void *state, GError **error)
         return count_model(check, error);
     const struct workload *workload = check->row->workload;
     check->wanted = events_given(spec->input ? bench_row(check->bench, spec->input)->spec : spec, workload);
+    if (spec->reading == READING_OPEN)
+        return count_view(check, error);
+    if (spec->window_at)
+        check->wanted = events_in_window(spec, workload);
     if (spec->writer && spec->writer->count)
         return spec->writer->count(check->path, &check->found, error);
     if (g_strcmp0(spec->use.backend, "text") == 0)

@@ -191,18 +191,25 @@ static bool run_reader(const struct bench *bench, struct row *row, const char *p
         [READING_CONVERT] = {command, "convert", "--perfetto-file", path, NULL},
         [READING_REPORT] = {command, "report", "--json", NULL},
         [READING_MERGE] = {command, "merge", "--perfetto-file", path, NULL},
+        [READING_OPEN] = {command, "open", "--save", path, NULL},
     };
     g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
     for (const char *const *word = lines[row->spec->reading]; *word; word++)
         g_ptr_array_add(words, g_strdup(*word));
+    if (row->spec->window_at) {
+        const char *prefix = row->spec->reading == READING_OPEN ? "--" : "--perfetto-";
+        uint64_t from = case_window_start(row->spec, row->workload);
+        g_ptr_array_add(words, g_strdup_printf("%sfrom=%" PRIu64, prefix, from));
+        g_ptr_array_add(words, g_strdup_printf("%suntil=%" PRIu64, prefix, from + WINDOW_TICKS));
+    }
     add_inputs(words, bench, source);
     g_ptr_array_add(words, NULL);
-    bool converts = case_rewrites_trace(row->spec);
+    bool converts = case_rewrites_trace(row->spec) || row->spec->reading == READING_OPEN;
     /* As with the writers, memory is what the work adds: the command's shared libraries are left out. */
     double idle[SAMPLE_COUNT];
     if (!run_program(bench, (const char *[]){command, "--version", NULL}, "", "/dev/null", idle, error))
         return false;
-    if (converts)
+    if (converts && !row->spec->window_at)
         prime_memory(row->events);
     if (!run_program(bench, (const char *const *)words->pdata, "", converts ? "/dev/null" : path, samples,
                      error))

@@ -86,9 +86,13 @@ static struct judgement judge_beside(const struct bench *bench, const struct row
             TARGET(value >= target->bound, "at least %gx", target->bound);
     } else if (target->kind == TARGET_SLOWDOWN) {
         value = typical(row, SAMPLE_WALL) / typical(other, SAMPLE_WALL);
-        MEASURED("%.2fx the time of %s", value, target->other);
+        MEASURED("%.*fx the time of %s", value < 0.1 ? 3 : 2, value, target->other);
         if (target->bound > 0)
             TARGET(value <= target->bound, "at most %gx", target->bound);
+    } else if (target->kind == TARGET_MORE_BYTES) {
+        value = 100 * ((double)row->bytes / (double)other->bytes - 1);
+        MEASURED("%+.2f%% bytes over %s", value, target->other);
+        TARGET(value <= target->bound, "at most +%g%%", target->bound);
     } else if (target->kind == TARGET_NEARLY_FREE) {
         value = 100 * (pace(row) - pace(other)) / pace(bench_row(bench, BASELINE_CASE));
         MEASURED("%s %+.1f%% of " BASELINE_CASE, target->other, value);
@@ -158,7 +162,7 @@ static double spread(const struct row *row)
 
 static void put_figures(struct line *line, const struct row *row)
 {
-    bool is_recording = row->bytes && !row->spec->records_nothing &&
+    bool is_recording = row->bytes && !row->spec->records_nothing && !row->spec->window_at &&
                         g_strcmp0(row->spec->use.backend, "stats") &&
                         (!row->spec->input || case_rewrites_trace(row->spec));
     put_number(line, COLUMN_EVENTS, 0, row->events ? (double)row->events : NAN, "");

@@ -166,7 +166,9 @@ simtrack_tracker *job_open_tracker(const struct job *job, GError **error)
     simtrack_options_set(options, "strict", NULL);
     if (job->use->backend) {
         g_autofree char *name = g_strconcat(job->use->backend, "-file", NULL);
-        simtrack_options_set(options, name, job->path);
+        g_autofree char *inside = g_build_filename(job->path, "trace.pftrace", NULL);
+        bool is_inside = job->use->in_folder && !g_mkdir_with_parents(job->path, 0777);
+        simtrack_options_set(options, name, is_inside ? inside : job->path);
     }
     simtrack_options_add(options, job->use->options);
     simtrack_options_add(options, job->extra_options);

@@ -11,6 +11,7 @@ G_BEGIN_DECLS
 
 /* How the tracker is used; the other writers have no settings. */
 struct tracker_use {
+    bool in_folder;      /* the path is a folder, for a trace in parts */
     const char *backend; /* whose file is the output */
     const char *options;
     bool objects;      /* an object for each enter, ended at its exit */

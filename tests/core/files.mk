@@ -6,7 +6,7 @@ CORE_TEST_LIBS = tests/core/libcore.la $(TEST_LIBS) libinternal.la
 
 CORE_TESTS = tests/core/backends tests/core/descriptors tests/core/encoding tests/core/events \
 	tests/core/fast_paths tests/core/mistakes tests/core/nodes tests/core/options tests/core/perfetto \
-	tests/core/random
+	tests/core/random tests/core/shown
 check_PROGRAMS += $(CORE_TESTS)
 TESTS += $(CORE_TESTS)
 
@@ -30,6 +30,8 @@ tests_core_perfetto_SOURCES = tests/core/perfetto.c
 tests_core_perfetto_LDADD = $(CORE_TEST_LIBS)
 tests_core_random_SOURCES = tests/core/random.c
 tests_core_random_LDADD = $(CORE_TEST_LIBS)
+tests_core_shown_SOURCES = tests/core/shown.c
+tests_core_shown_LDADD = $(CORE_TEST_LIBS)
 
 check_PROGRAMS += tests/core/many
 TESTS += tests/core/many

@@ -63,7 +63,7 @@ assert_ended_well() {
 
 the_public_ui_gets_the_whole_trace_and_then_the_command_ends() {
   make_trace run.pftrace 300
-  serve run.pftrace
+  serve run.pftrace --raw
   assert_equal "$(cat url)" "$public/#!/?url=http://127.0.0.1:9001/run.pftrace"
   assert_contains said "ssh -N -L 9001:127.0.0.1:$port"
   ask 404 /status -H "Origin: $public" --data ''
@@ -99,7 +99,7 @@ nothing_else_is_served_and_to_no_other_page() {
 a_download_that_breaks_off_can_be_tried_again() {
   make_trace
   truncate -s 64M run.pftrace
-  serve run.pftrace
+  serve run.pftrace --raw
   curl -s --noproxy '*' -H "Origin: $public" "http://127.0.0.1:$port/run.pftrace" | head -c 1 >/dev/null
   ask 200 /run.pftrace -H "Origin: $public"
   cmp body run.pftrace
@@ -123,6 +123,29 @@ a_busy_port_gets_a_clear_message() {
   assert_lacks stdout http
 }
 
+the_url_opens_the_findings_and_the_path_to_the_worst() {
+  make_trace run.pftrace 60
+  serve run.pftrace
+  run 0 node -e '
+    const [{id, args}] = JSON.parse(new URLSearchParams(process.argv[1].split("?")[1]).get("startupCommands"));
+    const top = "simulation (real time, 1 tick = 1ns)";
+    const rows = ["findings", top, `${top} > mesh`, `${top} > mesh > node_1_1`, `${top} > mesh > node_1_1 > router`,
+      `${top} > mesh > node_1_10`, `${top} > mesh > node_0_0`];
+    console.log(id, args[1], rows.map((row) => +new RegExp(args[0]).test(row)).join(""));' "$(cat url)"
+  assert_equal "$(cat stdout)" 'dev.perfetto.ExpandTracksByRegex path 1111000'
+}
+
+if_no_browser_fetches_the_trace_it_says_why_and_goes_on_waiting() {
+  make_trace
+  serve run.pftrace
+  ask 403 /run.pftrace -H 'Host: other.example'
+  wait_for grep -q 'drop that file' said
+  assert_contains said 'A request for it was refused'
+  assert_contains said 'may reach your local network'
+  ask 200 /run.pftrace -H "Origin: $public"
+  assert_ended_well
+}
+
 fake_browser() {
   printf '%s\n' '#!/bin/sh' 'echo "${0##*/} $*" >visit && mv visit visited' >"$1"
   chmod +x "$1"
@@ -140,7 +163,7 @@ by_default_the_browser_is_sent_to_the_public_ui_and_port_9001() {
   make_trace
   fake_browser browser
   export BROWSER=./browser
-  start run.pftrace
+  start run.pftrace --raw
   if grep -q busy said; then
     assert_contains said 'port 9001 is busy'
   else
@@ -160,7 +183,7 @@ the_browser_is_the_users_choice_or_the_desktops_or_none() {
   fake_browser xdg-open
   fake_browser chosen
   PATH=$PWD:$PATH
-  serve run.pftrace --ui ui
+  serve run.pftrace --ui ui --raw
   assert_contains said 'Open this in a browser'
   assert_equal "$(cat url)" "http://127.0.0.1:$port/#!/?url=http://127.0.0.1:$port/run.pftrace"
   stop
@@ -180,7 +203,7 @@ a_local_ui_is_served_from_its_folder_alone_and_is_the_only_origin() {
   make_trace
   fake_ui
   echo private | tee beside >ui/.hidden
-  serve run.pftrace --ui ui
+  serve run.pftrace --ui ui --raw
   ask 200 /
   cmp body ui/index.html
   ask 200 /v1/engine.wasm
@@ -208,15 +231,13 @@ refused() {
 bad_input_is_refused_by_name() {
   make_trace
   : >empty
-  mkfifo pipe
   "$TOP_BUILDDIR/models/mesh" --packets 1 --text-level trace --text-file log >/dev/null
-  refused 'takes one trace'
-  refused 'takes one trace' run.pftrace run.pftrace
+  refused 'needs a FILE'
+  refused 'takes one trace' run.pftrace run.pftrace --raw
   refused "cannot read 'absent': No such file" absent
   refused "'empty' is empty" empty
-  refused "'.' is not a regular file" .
-  refused "'pipe' is not a regular file" pipe
-  refused "'log' is not a Perfetto trace" log
+  refused "cannot read '.': Is a directory" .
+  refused "'log' is not a Perfetto trace" log --raw
   refused 'it has no index.html' run.pftrace --ui .
   refused "not '65536'" run.pftrace --port 65536
   run 0 "$simtrack" open --help
@@ -229,7 +250,8 @@ the_real_ui_shows_the_trace_in_chromium() {
   ui=$("$TOP_SRCDIR/tools/perfetto-dist" --installed) || skip_for_lack_of "the Perfetto UI"
   make_trace 'a run.pftrace'
   sql="select (select count(*) from slice) || ' ' || (select count(*) from counter) as answer"
-  wanted=$(perfetto_query 'a run.pftrace' "$sql")
+  run 0 "$simtrack" open 'a run.pftrace' --save view.pftrace
+  wanted=$(perfetto_query view.pftrace "$sql")
   [ "${wanted% *}" -gt 100 ] || fail "the trace is nearly empty: $wanted"
   serve 'a run.pftrace' --ui "$ui"
   run 0 node "$TOP_SRCDIR/tests/open/browser.js" "$(cat url)" "$sql" ui.png
@@ -238,6 +260,7 @@ the_real_ui_shows_the_trace_in_chromium() {
 
 run_tests the_public_ui_gets_the_whole_trace_and_then_the_command_ends nothing_else_is_served_and_to_no_other_page \
   a_download_that_breaks_off_can_be_tried_again any_file_name_makes_a_plain_url a_busy_port_gets_a_clear_message \
+  the_url_opens_the_findings_and_the_path_to_the_worst if_no_browser_fetches_the_trace_it_says_why_and_goes_on_waiting \
   by_default_the_browser_is_sent_to_the_public_ui_and_port_9001 \
   the_browser_is_the_users_choice_or_the_desktops_or_none \
   a_local_ui_is_served_from_its_folder_alone_and_is_the_only_origin bad_input_is_refused_by_name \

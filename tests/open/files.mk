@@ -1,2 +1,2 @@
-TESTS += tests/open/command.sh
-EXTRA_DIST += tests/open/command.sh tests/open/browser.js
+TESTS += tests/open/command.sh tests/open/views.sh
+EXTRA_DIST += tests/open/command.sh tests/open/browser.js tests/open/views.sh

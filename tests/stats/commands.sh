@@ -16,8 +16,9 @@ every_input_gives_every_view() {
     "$sample" --stats-file "live.$view" --perfetto --text-file run.log --text-level trace
     for input in trace.pftrace run.log; do
       run 0 "$simtrack" report "$input" -o "replayed.$view"
-      cmp "live.$view" "replayed.$view"
+      sed 's/run\.log/trace.pftrace/' "replayed.$view" | cmp - "live.$view"
     done
+    "$sample" --stats-file "live.$view" # with no trace for its advice to name
   done
   "$simtrack" report --json - <trace.pftrace | cmp - live.json
   gzip -c live.json | gzip -dc | "$simtrack" report - | cmp - live.txt
