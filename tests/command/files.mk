@@ -4,7 +4,8 @@ COMMAND_SHELL_TESTS = tests/command/outputs.sh tests/command/usage.sh tests/comm
 check_PROGRAMS += $(COMMAND_TESTS)
 TESTS += $(COMMAND_TESTS) $(COMMAND_SHELL_TESTS)
 EXTRA_DIST += $(COMMAND_SHELL_TESTS) tests/data/trace-version-1.log tests/data/trace-version-1.pftrace \
-	tests/data/trace-version-1-compressed.pftrace
+	tests/data/trace-version-1-compressed.pftrace tests/data/trace-version-2.log \
+	tests/data/trace-version-2.pftrace
 
 tests_command_damage_SOURCES = tests/command/damage.c
 tests_command_damage_LDADD = $(TEXT_TEST_LIBS)

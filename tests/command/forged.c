@@ -275,6 +275,18 @@ static void the_samples_of_version_1_use_every_record_but_plans_and_replay(UNUSE
     }
 }
 
+static void the_sample_of_version_2_replays_whole_and_from_a_restart_point(UNUSED void **state)
+{
+    const char *path = source_path("tests/data/trace-version-2.pftrace");
+    assert_contains(SIMTRACK("verify", path).out, "version 2\n");
+    assert_same_text(SIMTRACK("convert", path, "--text-level", "trace", "--strict").out,
+                     file_read(source_path("tests/data/trace-version-2.log"), NULL));
+    const char *window = SIMTRACK("convert", path, "--text-level=trace", "--text-from=29", "--strict").out;
+    assert_contains(window, "29 TRACE soc::l1 enter #1 load");
+    assert_same_text(
+        window, SIMTRACK("convert", path, "--text-level=trace", "--text-from=29", "--null-level=trace").out);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -292,6 +304,7 @@ int main(void)
         TEST(a_chunk_past_the_limit_is_refused),
         TEST(a_chunk_that_inflates_past_the_limit_is_refused),
         TEST(a_node_past_the_limit_is_refused),
+        TEST(the_sample_of_version_2_replays_whole_and_from_a_restart_point),
         TEST(the_samples_of_version_1_use_every_record_but_plans_and_replay),
     };
     return RUN_TESTS(tests);
