@@ -7,14 +7,14 @@
 #include "perfetto/schema.h"
 
 #define CRC_POLYNOMIAL 0xedb88320U
-#define LONGEST_VARINT 10
+#define UUID_VARINT_SIZE 8
 
 enum {
     UUID_TAG_AT = 2,
     UUID_HIGH_AT = 6,
-    UUID_LOW_AT = 17,
-    FIXED_AT = 27,
-    PRODUCT_AT = 33,
+    UUID_LOW_AT = 15,
+    FRAME_AT = 23,
+    MARK_AT = 27,
     VERSION_AT = 41,
     CHECKSUM_AT = 45,
     GUARD_AT = 49,
@@ -22,17 +22,17 @@ enum {
 };
 
 /* A packet with a trace_uuid and a frame. */
-static const uint8_t signature_start[] = {0x0a, 47, 0xca, 0x05, 22, 0x08, [UUID_LOW_AT - 1] = 0x10};
-/* The tags and lengths of a frame, by version, and what fills the rest of their room. */
-#define FRAME_START_SIZE 6
-static const uint8_t signature_frames[][FRAME_START_SIZE] = {{0xfa, 0x7f, 19, 0xa2, 0x01, 16},
-                                                             {0xaa, 0xb5, 0x0a, 18, 0, 0}};
-static const uint8_t header_starts[][2 + FRAME_START_SIZE] = {{0x0a, 34, 0xfa, 0x7f, 31, 0xa2, 0x01, 28},
-                                                              {0x0a, 34, 0xaa, 0xb5, 0x0a, 30, 0, 0}};
-static const char product[] = "simtrack";
+static const uint8_t signature_start[] = {0x0a, 47, 0xca, 0x05, 18, 0x08, [UUID_LOW_AT - 1] = 0x10};
+static const uint8_t frame_start[MARK_AT - FRAME_AT] = {0xaa, 0xb5, 0x0a, 22};
+/* Every version has these bytes here, so that an older reader can name the version that it refuses. */
+static const uint8_t mark[VERSION_AT - MARK_AT] = "\xfa\x7f\x13\xa2\x01\x10simtrack";
 /* This empty field keeps Perfetto from seeing a pprof file. */
 static const uint8_t guard[] = {0xc2, 0x3e, 0x00};
-static const uint8_t unknown_field[FIXED_AT - UUID_TAG_AT] = {0xb2, 0xb5, 0x0a, 21};
+static const uint8_t unknown_field[FRAME_AT - UUID_TAG_AT] = {0xb2, 0xb5, 0x0a, 17};
+
+/* By version: a packet with a frame that ends in seven words. */
+static const uint8_t header_starts[][8] = {{0x0a, 34, 0xfa, 0x7f, 31, 0xa2, 0x01, 28},
+                                           {0x0a, 34, 0xaa, 0xb5, 0x0a, 30, 0, 0}};
 
 static void store_word(uint8_t *at, uint32_t word)
 {
@@ -47,10 +47,10 @@ static uint32_t load_word(const uint8_t *at)
     return le32toh(word);
 }
 
-static void store_long_varint(uint8_t *at, uint64_t value)
+static void store_uuid_half(uint8_t *at, uint64_t value)
 {
-    for (int i = 0; i < LONGEST_VARINT; i++, value >>= 7)
-        at[i] = (uint8_t)((value & 0x7f) | (i + 1 < LONGEST_VARINT ? 0x80 : 0));
+    for (int i = 0; i < UUID_VARINT_SIZE; i++, value >>= 7)
+        at[i] = (uint8_t)((value & 0x7f) | (i + 1 < UUID_VARINT_SIZE ? 0x80 : 0));
 }
 
 uint32_t checksum_of(const void *bytes, size_t size)
@@ -69,13 +69,13 @@ void signature_encode(uint8_t bytes[SIGNATURE_SIZE], const struct trace_uuid *uu
     memset(bytes, 0, SIGNATURE_SIZE);
     memcpy(bytes, signature_start, sizeof signature_start);
     if (uuid) {
-        store_long_varint(bytes + UUID_HIGH_AT, uuid->high);
-        store_long_varint(bytes + UUID_LOW_AT, uuid->low);
+        store_uuid_half(bytes + UUID_HIGH_AT, uuid->high);
+        store_uuid_half(bytes + UUID_LOW_AT, uuid->low);
     } else {
         memcpy(bytes + UUID_TAG_AT, unknown_field, sizeof unknown_field);
     }
-    memcpy(bytes + FIXED_AT, signature_frames[FORMAT_VERSION - 1], FRAME_START_SIZE);
-    memcpy(bytes + PRODUCT_AT, product, VERSION_AT - PRODUCT_AT);
+    memcpy(bytes + FRAME_AT, frame_start, sizeof frame_start);
+    memcpy(bytes + MARK_AT, mark, sizeof mark);
     store_word(bytes + VERSION_AT, FORMAT_VERSION);
     memcpy(bytes + GUARD_AT, guard, sizeof guard);
     store_word(bytes + CHECKSUM_AT, checksum_of(bytes, CHECKSUM_AT));
@@ -85,13 +85,11 @@ void signature_encode(uint8_t bytes[SIGNATURE_SIZE], const struct trace_uuid *uu
     store_word(bytes + NOTICE_CHECKSUM_AT, notice_checksum(bytes));
 }
 
-static bool is_laid_out_as(const uint8_t *bytes, unsigned version)
+static bool is_near(const uint8_t *bytes, const uint8_t *wanted, size_t size)
 {
     unsigned differences = 0;
-    for (size_t i = 0; i < FRAME_START_SIZE; i++)
-        differences += bytes[FIXED_AT + i] != signature_frames[version - 1][i];
-    for (size_t i = PRODUCT_AT; i < VERSION_AT; i++)
-        differences += bytes[i] != (uint8_t)product[i - PRODUCT_AT];
+    for (size_t i = 0; i < size; i++)
+        differences += bytes[i] != wanted[i];
     return differences <= 1;
 }
 
@@ -99,12 +97,13 @@ bool signature_is_ours(const uint8_t *bytes, size_t size)
 {
     if (size < VERSION_AT)
         return size && !memcmp(bytes, signature_start, size < UUID_TAG_AT ? size : UUID_TAG_AT);
-    return is_laid_out_as(bytes, 1) || is_laid_out_as(bytes, FORMAT_VERSION);
+    return is_near(bytes + MARK_AT, mark, sizeof mark);
 }
 
 struct signature signature_decode(const uint8_t bytes[SIGNATURE_SIZE])
 {
-    bool is_first = is_laid_out_as(bytes, 1);
+    bool is_first =
+        !is_near(bytes + FRAME_AT, frame_start, sizeof frame_start); /* the version may be damaged */
     struct signature signature = {.version = is_first ? 1 : FORMAT_VERSION,
                                   .size = is_first ? NOTICE_AT : SIGNATURE_SIZE};
     signature.is_damaged = load_word(bytes + CHECKSUM_AT) != checksum_of(bytes, CHECKSUM_AT) ||

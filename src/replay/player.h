@@ -106,10 +106,13 @@ static inline uint64_t strand_age(const struct strand *strand, uint64_t age)
 /* A node that a recording only names is shown no more than its messages. */
 #define NAMED_ONLY SIMTRACK_LEVEL_DEBUG
 
-/* One that an event names besides its own, or NULL. */
+/* One that an event names besides its own, or NULL. Only a declaration says that a new one is filtered out.
+ */
 static inline simtrack_entity *player_other_entity(struct player *player, struct recorded_node *other)
 {
-    return other ? (simtrack_entity *)player_node(player, other, NAMED_ONLY) : NULL;
+    return other ? (simtrack_entity *)player_node(player, other,
+                                                  other->live ? NAMED_ONLY : SIMTRACK_LEVEL_TRACE)
+                 : NULL;
 }
 
 #endif

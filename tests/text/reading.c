@@ -30,6 +30,15 @@ static void a_file_of_version_1_opens_whole(UNUSED void **state)
     assert_contains(outcome.out, "events: 20\n");
 }
 
+static void an_entity_that_another_names_first_keeps_its_own_events(UNUSED void **state)
+{
+    const char *out = convert_text("1 TRACE a block busy on=x::b\n2 TRACE a connect c\n3 TRACE x::b enter\n"
+                                   "4 TRACE c enter\n5 TRACE x enter\n")
+                          .out;
+    assert_contains(
+        out, "3 TRACE x::b enter occupancy=1\n4 TRACE c enter occupancy=1\n5 TRACE x enter occupancy=1\n");
+}
+
 static void lines_printed_by_hand_become_a_trace(UNUSED void **state)
 {
     file_write("in.log", "# simtrack text 1 time-unit=2ns\n"
@@ -218,6 +227,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(a_file_of_version_1_opens_whole),
         TEST(lines_printed_by_hand_become_a_trace),
+        TEST(an_entity_that_another_names_first_keeps_its_own_events),
         TEST(arguments_get_the_type_that_they_look_like),
         TEST(it_reads_the_same_however_it_was_saved),
         TEST(a_pipe_may_deliver_a_byte_at_a_time),
