@@ -20,7 +20,7 @@ static const struct subcommand {
     {"merge", command_merge, "join the files of a multi-process run, or set runs side by side"},
     {"report", command_report, "print statistics, blame and the slowest journeys of a recording"},
     {"diff", command_diff, "compare two recordings or summaries"},
-    {"open", command_open, "show a trace in the Perfetto UI"},
+    {"open", command_open, "show a run in the Perfetto UI"},
     {"overhead", command_overhead, "measure what tracking costs a simulator"},
 };
 

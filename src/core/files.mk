@@ -7,7 +7,7 @@ libinternal_la_SOURCES += src/core/agenda.c src/core/entities/declarations.c \
 	src/core/entities/structure.c src/core/entities/suffixes.c src/core/entities/suffixes.h \
 	src/core/entities/tree.c src/core/entities/tree.h src/core/events/args.c src/core/events/args.h \
 	src/core/events/bandwidth.c src/core/events/bandwidth.h src/core/events/events.c src/core/events/events.h \
-	src/core/events/fast.h src/core/events/groups.c src/core/events/groups.h src/core/events/lanes.c \
+	src/core/events/families.c src/core/events/fast.h src/core/events/groups.c src/core/events/groups.h src/core/events/lanes.c \
 	src/core/events/lanes.h src/core/events/late_stays.c src/core/events/late_stays.h src/core/events/log.c \
 	src/core/events/monitors.c src/core/events/monitors.h src/core/events/moves.c src/core/events/moves.h \
 	src/core/events/object_table.c src/core/events/object_table.h src/core/events/objects.c \

@@ -52,6 +52,7 @@ struct recording {
     char *ending;                   /* in words, if the run did not finish: "killed by SIGSEGV" */
     bool holds_last_call;           /* of a run that did not finish: nothing was lost in a buffer */
     bool has_damage;                /* of its own, beyond what its caveats inherit */
+    bool omits_declarations;        /* so a node that it only names is not thereby filtered out */
     bool can_seek;                  /* so a window is read quickly */
     bool has_damaged_index;         /* which loses no event */
     uint64_t events, chunks, dropped_events, mistakes, open_activities;

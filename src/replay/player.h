@@ -106,13 +106,13 @@ static inline uint64_t strand_age(const struct strand *strand, uint64_t age)
 /* A node that a recording only names is shown no more than its messages. */
 #define NAMED_ONLY SIMTRACK_LEVEL_DEBUG
 
-/* One that an event names besides its own, or NULL. Only a declaration says that a new one is filtered out.
- */
+/* One that an event names besides its own, or NULL. */
 static inline simtrack_entity *player_other_entity(struct player *player, struct recorded_node *other)
 {
-    return other ? (simtrack_entity *)player_node(player, other,
-                                                  other->live ? NAMED_ONLY : SIMTRACK_LEVEL_TRACE)
-                 : NULL;
+    bool is_traced = other && !other->live && player->recording->omits_declarations;
+    return other
+               ? (simtrack_entity *)player_node(player, other, is_traced ? SIMTRACK_LEVEL_TRACE : NAMED_ONLY)
+               : NULL;
 }
 
 #endif

@@ -3,12 +3,13 @@
 #include <errno.h>
 #include <libdeflate.h>
 
+#include "base/arrays.h"
 #include "perfetto/write/draft.h"
 #include "perfetto/write/durable.h"
 
 #define LEAST_STRETCH (512U << 10)
 /* A point is kept only after this many times its own cost. */
-#define STRETCH_PER_COST 80U
+#define STRETCH_PER_COST 60U
 /* A stretch is at least this share of its stream so far, which keeps the points of a long run few. */
 #define STREAM_PER_STRETCH 256U
 /* About what it takes to tell the stream of an object again, as it must be after a point. */
@@ -26,6 +27,8 @@ struct batches {
 struct restarts {
     uint64_t fixed_size;
     struct batches declarations;
+    GPtrArray *declared;        /* those, as the pieces of the last point */
+    uint64_t declared_size;     /* that those were made from */
     uint64_t bytes, due_at;     /* of the stream, before compression */
     uint64_t stretch_start;     /* the same */
     uint64_t stored;            /* of the stretch */
@@ -70,10 +73,16 @@ struct restarts *restarts_new(uint64_t size)
     return restarts;
 }
 
+static void forget_declarations(struct restarts *restarts)
+{
+    batches_clear(&restarts->declarations);
+    g_clear_pointer(&restarts->declared, g_ptr_array_unref);
+}
+
 void restarts_free(struct restarts *restarts)
 {
     if (restarts)
-        batches_clear(&restarts->declarations);
+        forget_declarations(restarts);
     g_free(restarts);
 }
 
@@ -96,7 +105,7 @@ void restarts_note_node(struct encoder *encoder, Pftrace__Record *record)
 void restarts_forget_declarations(struct encoder *encoder)
 {
     if (encoder->restarts)
-        batches_clear(&encoder->restarts->declarations);
+        forget_declarations(encoder->restarts);
 }
 
 void restarts_note_vital(struct encoder *encoder)
@@ -163,22 +172,21 @@ void restart_note_object(struct encoder *encoder)
     encoder->restarts->objects++;
 }
 
-/* Returns their size. */
-static uint64_t add_pieces(struct restarts *restarts, const struct batches *batches)
+/* Each has room for its label. */
+static GPtrArray *pieces_of(const struct batches *batches)
 {
+    GPtrArray *pieces = g_ptr_array_new_with_free_func((GDestroyNotify)g_byte_array_unref);
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(FASTEST_COMPRESSION);
-    uint64_t total = 0;
     for (guint i = 0; i < batches_count(batches); i++) {
         const GByteArray *packets = batches->arrays->pdata[i];
         size_t room = libdeflate_zlib_compress_bound(compressor, packets->len);
         GByteArray *piece = g_byte_array_set_size(g_byte_array_new(), (guint)(RESTART_LABEL_SIZE + room));
         size_t size = libdeflate_zlib_compress(compressor, packets->data, packets->len,
                                                piece->data + RESTART_LABEL_SIZE, room);
-        g_ptr_array_add(restarts->pieces, g_byte_array_set_size(piece, (guint)(RESTART_LABEL_SIZE + size)));
-        total += HEADER_SIZE + piece->len;
+        g_ptr_array_add(pieces, g_byte_array_set_size(piece, (guint)(RESTART_LABEL_SIZE + size)));
     }
     libdeflate_free_compressor(compressor);
-    return total;
+    return pieces;
 }
 
 static void write_pieces(G_GNUC_UNUSED void *self, void *argument)
@@ -194,10 +202,12 @@ static void write_pieces(G_GNUC_UNUSED void *self, void *argument)
 }
 
 /* Writes the point if the stretch has paid for it, and chooses when to try again. */
-static void keep_if_cheap(struct encoder *encoder, uint64_t cost)
+static void keep_if_cheap(struct encoder *encoder)
 {
     struct restarts *restarts = encoder->restarts;
-    uint64_t stretch = restarts->bytes - restarts->stretch_start;
+    uint64_t stretch = restarts->bytes - restarts->stretch_start, cost = restarts->objects * OBJECT_COST;
+    for (guint i = 0; i < restarts->pieces->len; i++)
+        cost += HEADER_SIZE + ((const GByteArray *)restarts->pieces->pdata[i])->len;
     double shrinkage = (double)stretch / (double)MAX(restarts->stored, 1);
     double worth = (double)(STRETCH_PER_COST * cost) * shrinkage;
     if (restarts->fixed_size || (double)stretch >= worth) {
@@ -208,8 +218,9 @@ static void keep_if_cheap(struct encoder *encoder, uint64_t cost)
     }
     encoder->reach = restarts->stored ? restarts->label.reach : UINT64_MAX;
     uint64_t least = MAX(LEAST_STRETCH, restarts->bytes / STREAM_PER_STRETCH);
+    least = MAX(least, STRETCH_PER_COST * restarts->cut.size); /* which the time to make a point follows */
     restarts->due_at = restarts->stretch_start +
-                       (restarts->fixed_size ? restarts->fixed_size : MAX((uint64_t)(1.25 * worth), least));
+                       (restarts->fixed_size ? restarts->fixed_size : MAX((uint64_t)(1.1 * worth), least));
 }
 
 void restart_finish(struct encoder *encoder, uint64_t tick)
@@ -223,10 +234,18 @@ void restart_finish(struct encoder *encoder, uint64_t tick)
     stream_end_diversion(&restarts->diversion);
 
     restarts->label.tick = tick;
-    restarts->pieces = g_ptr_array_new_with_free_func((GDestroyNotify)g_byte_array_unref);
-    uint64_t cost = restarts->objects * OBJECT_COST + add_pieces(restarts, &start);
-    cost += add_pieces(restarts, &restarts->declarations);
-    keep_if_cheap(encoder, cost + add_pieces(restarts, &restarts->cut));
+    if (!restarts->declared || restarts->declared_size != restarts->declarations.size) {
+        g_clear_pointer(&restarts->declared, g_ptr_array_unref);
+        restarts->declared = pieces_of(&restarts->declarations);
+        restarts->declared_size = restarts->declarations.size;
+    }
+    g_autoptr(GPtrArray) first = pieces_of(&start);
+    g_autoptr(GPtrArray) last = pieces_of(&restarts->cut);
+    restarts->pieces = g_ptr_array_new();
+    array_extend(restarts->pieces, first);
+    array_extend(restarts->pieces, restarts->declared);
+    array_extend(restarts->pieces, last);
+    keep_if_cheap(encoder);
     g_ptr_array_unref(restarts->pieces);
     batches_clear(&start);
     batches_clear(&restarts->cut);

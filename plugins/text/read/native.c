@@ -84,6 +84,8 @@ static bool read_header(struct native *self, char *line, simtrack_time_unit *uni
         !words_need_number(&words, "the format's version", &version) ||
         !words_flag_field(&words, "end-line", &self->awaits_end_line))
         return false;
+    /* The text backend promises one, and declares every node that it shows. */
+    self->input->recording->omits_declarations = !self->awaits_end_line;
     g_autoptr(GError) error = NULL;
     if (words_take_field(&words, "time-unit", &word) && !parse_time_unit(word.text, unit, &error))
         return text_input_refuse(self->input, "time-unit: %s", error->message);
@@ -236,6 +238,7 @@ static void *open_native(struct text_input *input, struct source *source, char *
     self->verbs = verbs_new(input);
     input->recording->format = "text";
     input->recording->format_version = TEXT_FORMAT_VERSION;
+    input->recording->omits_declarations = true;
     if (header && read_header(self, header, &unit) && *unit.text)
         input->recording->time_unit = g_strdup(unit.text);
     return self;

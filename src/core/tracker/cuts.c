@@ -2,6 +2,7 @@
 
 #include "core/entities/declarations.h"
 #include "core/entities/keepers.h"
+#include "core/events/events.h"
 #include "core/tracker/timers.h"
 
 static void restate_node(struct node *node, struct sink *sink, enum restatement restatement)
@@ -63,6 +64,7 @@ static void start(struct sink *sink, simtrack_cut cut)
         if ((node->traced_by & sink->bit) && !node->is_destroyed)
             sink_declare(sink, node);
     }
+    events_introduce_families(sink);
     for (guint i = 0; i < nodes->len; i++) {
         sink_restate_connections(sink, nodes->pdata[i]);
         restate_node(nodes->pdata[i], sink, RESTATE_STARTS);
