@@ -146,9 +146,14 @@ static void run_with_readers(struct bench *bench, struct row *row, size_t round)
     g_autoptr(GError) error = NULL;
     if (!run_case(bench, row, &error))
         row->failure = g_strdup(error->message);
-    for (size_t i = 0; i < bench->row_count; i++)
-        if (g_strcmp0(bench->rows[i].spec->input, row->spec->name) == 0)
-            run_with_readers(bench, &bench->rows[i], round);
+    for (struct row *reader = bench->rows; reader < bench->rows + bench->row_count; reader++) {
+        if (g_strcmp0(reader->spec->input, row->spec->name) != 0)
+            continue;
+        /* A window is quick, so it has all its rounds even in a trace that is written once. */
+        size_t turns = row->spec->once && reader->spec->window_at ? bench->runs : 1;
+        for (size_t turn = 0; turn < turns; turn++)
+            run_with_readers(bench, reader, round + turn);
+    }
     g_autofree char *output = row_output(bench, row);
     folder_remove(output, NULL);
 }

@@ -9,7 +9,7 @@
 
 #define LEAST_STRETCH (512U << 10)
 /* A point is kept only after this many times its own cost. */
-#define STRETCH_PER_COST 60U
+#define STRETCH_PER_COST 52U
 /* A stretch is at least this share of its stream so far, which keeps the points of a long run few. */
 #define STREAM_PER_STRETCH 256U
 /* About what it takes to tell the stream of an object again, as it must be after a point. */

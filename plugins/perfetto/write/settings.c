@@ -11,7 +11,7 @@ const simtrack_backend_option perfetto_options[] = {
     {"objects", "N", "journeys for one object in N; 0 for none (1)"},
     {"compress", NULL, "compress chunks, off the model's thread"},
     {"durable", NULL, "map the file, so that SIGKILL loses nothing"},
-    {"restarts", "SIZE", "a restart point for seeking after each SIZE; 0 for none (about 1% of the bytes)"},
+    {"restarts", "SIZE", "a restart point for seeking after each SIZE; 0 for none (under 2% of the bytes)"},
     {"rollover", "SIZE", "start a numbered part after each SIZE"},
     {"keep", "N", "... and keep only the last N parts"},
     {"ring", "SIZE", "keep only the last SIZE, in memory"},
