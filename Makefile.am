@@ -59,6 +59,7 @@ include tests/open/files.mk
 include tests/overhead/files.mk
 include bench/files.mk
 include tests/adapters/files.mk
+include tests/attach/files.mk
 include tests/command/files.mk
 include tests/core/files.mk
 include tests/cuts/files.mk

@@ -8,6 +8,7 @@ libinternal_la_SOURCES += \
 	plugins/perfetto/read/survey.h plugins/perfetto/read/track_events.c \
 	plugins/perfetto/read/track_events.h plugins/perfetto/schema.h plugins/perfetto/target_text.c \
 	plugins/perfetto/target_text.h plugins/perfetto/time_scale.c plugins/perfetto/time_scale.h \
+	plugins/perfetto/write/ages.c plugins/perfetto/write/ages.h \
 	plugins/perfetto/write/backend.c plugins/perfetto/write/calls.h plugins/perfetto/write/counters.c \
 	plugins/perfetto/write/counters.h plugins/perfetto/write/draft.c plugins/perfetto/write/draft.h \
 	plugins/perfetto/write/durable.c plugins/perfetto/write/durable.h \
@@ -23,6 +24,7 @@ libinternal_la_SOURCES += \
 	plugins/perfetto/write/structure.c plugins/perfetto/write/structure.h plugins/perfetto/write/tail.c \
 	plugins/perfetto/write/tail.h plugins/perfetto/write/trace_file.c \
 	plugins/perfetto/write/trace_file.h plugins/perfetto/write/tracks.c plugins/perfetto/write/tracks.h \
+	plugins/perfetto/write/triggers.c plugins/perfetto/write/triggers.h plugins/perfetto/write/watch.c \
 	plugins/perfetto/write/waits.c plugins/perfetto/write/waits.h plugins/perfetto/write/wire.c \
 	plugins/perfetto/write/wire.h
 

@@ -198,6 +198,27 @@ bool stats_can_rescue(void *self)
     return collector->destination || !copier_is_locked_out(collector->copier);
 }
 
+static bool write_snapshot(void *self, const simtrack_run *run)
+{
+    struct snapshot *snapshot = self;
+    snapshot->in_copy(snapshot);
+    struct collector *collector = ((struct stats_stream *)snapshot->stream)->collector;
+    collector->view = (struct view){.format = FORMAT_JSON};
+    collector->file = *snapshot->file;
+    return write_in_copy(collector, run);
+}
+
+static void note_snapshot(void *snapshot)
+{
+    ((struct snapshot *)snapshot)->copied(snapshot);
+}
+
+bool stats_take_snapshot(struct snapshot *snapshot, const simtrack_run *run)
+{
+    return copier_try(((struct stats_stream *)snapshot->stream)->collector->copier, write_snapshot,
+                      note_snapshot, snapshot, run);
+}
+
 static void collector_forked(void *self)
 {
     output_file_abandon(&((struct collector *)self)->file);

@@ -25,7 +25,11 @@ struct request {
     copier_job *job; /* or NULL */
     void *self;
     simtrack_run run;
+    void (*copied)(void *self); /* or NULL */
 };
+
+/* ThreadSanitizer's, where the process has it. */
+void AnnotateIgnoreWritesBegin(const char *file, int line) __attribute__((weak));
 
 static bool use_heap(G_GNUC_UNUSED void *self, G_GNUC_UNUSED const simtrack_run *run)
 {
@@ -41,13 +45,17 @@ static void choose_heap(void *self, G_GNUC_UNUSED void *argument)
 
 static _Noreturn void be_the_copy(const struct request *request)
 {
+    /* The threads that it would race with are not in the copy. */
+    if (AnnotateIgnoreWritesBegin)
+        AnnotateIgnoreWritesBegin(__FILE__, __LINE__);
     sigset_t signals;
     sigfillset(&signals);
     sigdelset(&signals, SIGALRM);
     sigaction(SIGALRM, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
     pthread_sigmask(SIG_SETMASK, &signals, NULL);
     alarm(PATIENCE_SECONDS);
-    _exit(!request->job(request->self, &request->run));
+    for (bool is_done = request->job(request->self, &request->run);;)
+        syscall(SYS_exit_group, !is_done); /* a sanitizer's _exit would judge the copy as a process */
 }
 
 static enum result await_copy(struct copier *copier, pid_t child)
@@ -77,6 +85,8 @@ static void serve(void *self, const void *note)
     pid_t child = (pid_t)syscall(SYS_clone, 0, NULL, NULL, NULL, NULL);
     if (!child)
         be_the_copy(request);
+    if (request->copied)
+        request->copied(request->self);
     copier->result = child > 0 ? await_copy(copier, child) : RESULT_FAILED;
 }
 
@@ -114,8 +124,14 @@ bool copier_run(struct copier *copier, copier_job *job, void *self, const simtra
     /* A thread that is still running may have held the lock. */
     enum result result = RESULT_LOCKED_OUT;
     for (int i = 0; i < ATTEMPTS && result == RESULT_LOCKED_OUT; i++)
-        result = ask(copier, (struct request){job, self, *run}, SEQUEL_GO_ON);
+        result = ask(copier, (struct request){job, self, *run, NULL}, SEQUEL_GO_ON);
     return result == RESULT_DONE;
+}
+
+bool copier_try(struct copier *copier, copier_job *job, void (*copied)(void *self), void *self,
+                const simtrack_run *run)
+{
+    return ask(copier, (struct request){job, self, *run, copied}, SEQUEL_GO_ON) == RESULT_DONE;
 }
 
 bool copier_is_locked_out(struct copier *copier)

@@ -20,6 +20,9 @@ void copier_free(struct copier *copier);
 
 /* Whether the job succeeded, in a copy of the process. */
 bool copier_run(struct copier *copier, copier_job *job, void *self, const simtrack_run *run);
+/* One attempt at the same. `copied` is called, on the copier's thread, as soon as the process may go on. */
+bool copier_try(struct copier *copier, copier_job *job, void (*copied)(void *self), void *self,
+                const simtrack_run *run);
 /* Whether its heap is locked all the same, as it can be with MALLOC_ARENA_MAX=1. */
 bool copier_is_locked_out(struct copier *copier);
 /* Ends the thread, at exit. */

@@ -3,5 +3,6 @@ libinternal_la_SOURCES += src/base/args.c src/base/args.h src/base/arrays.h src/
 	src/base/errors.c src/base/errors.h src/base/file.c src/base/file.h src/base/heap.h src/base/hints.h \
 	src/base/ids.h src/base/input.c src/base/input.h src/base/lines.c src/base/lines.h src/base/memory.h \
 	src/base/parked_file.c src/base/parked_file.h src/base/paths.c src/base/paths.h src/base/regex.c \
-	src/base/regex.h src/base/signals.c src/base/signals.h src/base/text.h src/base/threads.c src/base/threads.h \
+	src/base/regex.h src/base/signals.c src/base/signals.h src/base/sockets.c src/base/sockets.h \
+	src/base/text.h src/base/threads.c src/base/threads.h \
 	src/base/units.c src/base/units.h src/base/writer.c src/base/writer.h

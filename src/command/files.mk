@@ -1,5 +1,7 @@
 dist_man_MANS = src/command/simtrack.1
-simtrack_SOURCES += src/command/command.c src/command/command.h src/command/convert/command.c \
+simtrack_SOURCES += src/command/attach/client.c src/command/attach/client.h src/command/attach/command.c \
+	src/command/shared/reporting.c src/command/shared/reporting.h \
+	src/command/command.c src/command/command.h src/command/convert/command.c \
 	src/command/diff/command.c src/command/diff/events.c src/command/diff/events.h src/command/diff/figures.c \
 	src/command/diff/figures.h src/command/main.c src/command/merge/command.c src/command/overhead/command.c \
 	src/command/overhead/counters.c src/command/overhead/counters.h src/command/overhead/experiment.c \

@@ -21,6 +21,7 @@ static const struct subcommand {
     {"report", command_report, "print statistics, blame and the slowest journeys of a recording"},
     {"diff", command_diff, "compare two recordings or summaries"},
     {"open", command_open, "show a run in the Perfetto UI"},
+    {"attach", command_attach, "look inside a running simulation, and steer what it records"},
     {"overhead", command_overhead, "measure what tracking costs a simulator"},
 };
 

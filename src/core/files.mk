@@ -1,6 +1,7 @@
 libinternal_la_SOURCES += src/core/agenda.c src/core/entities/declarations.c \
 	src/core/entities/declarations.h src/core/entities/filter_set.c src/core/entities/filter_set.h \
-	src/core/entities/filters.c src/core/entities/keepers.h src/core/entities/labels.c \
+	src/core/entities/filters.c src/core/entities/filters.h \
+	src/core/entities/keepers.h src/core/entities/labels.c \
 	src/core/entities/labels.h src/core/entities/levels.c src/core/entities/levels.h src/core/entities/names.c \
 	src/core/entities/names.h src/core/entities/namesakes.c src/core/entities/namesakes.h \
 	src/core/entities/node.h src/core/entities/roster.c src/core/entities/roster.h src/core/entities/state.h \
@@ -20,6 +21,7 @@ libinternal_la_SOURCES += src/core/agenda.c src/core/entities/declarations.c \
 	src/core/tracker/cuts.c src/core/tracker/cuts.h src/core/tracker/endings.c src/core/tracker/endings.h \
 	src/core/tracker/handlers.c src/core/tracker/handlers.h src/core/tracker/mistakes.c \
 	src/core/tracker/mistakes.h src/core/tracker/partitions.c src/core/tracker/partitions.h \
-	src/core/tracker/run.h src/core/tracker/sinks.c src/core/tracker/sinks.h src/core/tracker/time.c \
+	src/core/tracker/run.h src/core/tracker/sinks.c src/core/tracker/sinks.h \
+	src/core/tracker/steering.c src/core/tracker/steering.h src/core/tracker/time.c \
 	src/core/tracker/time.h src/core/tracker/timers.c src/core/tracker/timers.h src/core/tracker/tracker.c \
 	src/core/tracker/tracker.h

@@ -56,9 +56,9 @@ void playback_end_clock(simtrack_tracker *partition, uint64_t tick)
 
 bool playback_glide(simtrack_tracker *partition, uint64_t tick, const struct node *node)
 {
-    if (UNLIKELY(node->is_destroyed || tick < partition->now || tick >= partition->next_due))
+    if (UNLIKELY(node->is_destroyed || tick < partition->now || tick >= partition_due(partition)))
         return false;
-    partition->now = tick;
+    partition_set_now(partition, tick);
     return true;
 }
 

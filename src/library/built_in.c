@@ -7,7 +7,7 @@
 #include "text/text.h"
 
 const struct built_in built_in_backends[] = {
-    {&perfetto_backend, {.is_binary = true, .owns_its_prefix = true}},
+    {&perfetto_backend, {.is_binary = true, .owns_its_prefix = true, .wake = perfetto_wake}},
     {&text_backend, {.alias = "stdout", .prints_messages = true}},
     {&stats_backend, {.can_rescue = stats_can_rescue, .following = &stats_following}},
     {&null_backend, {0}},

@@ -6,6 +6,7 @@
 #include "core/tracker/run.h"
 #include "core/tracker/tracker.h"
 #include "library/library.h"
+#include "library/listener.h"
 #include "perfetto/perfetto.h"
 #include "stats/stats.h"
 #include "text/text.h"
@@ -30,8 +31,9 @@ static bool is_whole_trace(const struct backend_config *backend)
 {
     return backend->offer.original == &perfetto_backend && backend->unmatched_level == SIMTRACK_LEVEL_TRACE &&
            !backend->filters->len && !backend->from && backend->until == UINT64_MAX &&
-           !output_path_is_stream(backend->file) && !g_tree_lookup(backend->values, "ring") &&
-           !g_tree_lookup(backend->values, "rollover") && !g_tree_lookup(backend->values, "objects");
+           !backend->starts_paused && !output_path_is_stream(backend->file) &&
+           !g_tree_lookup(backend->values, "ring") && !g_tree_lookup(backend->values, "rollover") &&
+           !g_tree_lookup(backend->values, "objects");
 }
 
 /* With a trace of the same run, a summary need not advise a second run. */
@@ -44,16 +46,62 @@ static void tell_stats_of_trace(simtrack_tracker *tracker)
             stats_know_of_trace(stats, ((const struct backend_config *)backends->pdata[i])->file);
 }
 
+static bool trim_dump(const char *path, char *const *words, const char *reason, GError **error)
+{
+    struct recording *recording = recording_open(built_in_readers, &path, 1, error);
+    if (!recording)
+        return false;
+    simtrack_options *options = simtrack_options_new();
+    simtrack_options_ignore_environment(options);
+    options->supervisor.is_inside_a_call = true;
+    for (; *words; words++)
+        simtrack_options_set(options, *words, NULL);
+    struct replay *replay = library_replay(&recording, NULL, 1, options, error);
+    if (replay)
+        simtrack_metadata(replay_tracker(replay), TRIGGER_KEY, reason);
+    while (replay && replay_step(replay, SIZE_MAX))
+        continue;
+    bool is_trimmed = replay && replay_finish(replay, error) &&
+                      (!recording->has_damage || fail(error, "it does not read back whole"));
+    simtrack_options_free(options);
+    recording_free(recording);
+    return is_trimmed;
+}
+
+/* Takes over `config`. */
+static simtrack_tracker *open_wired(struct config *config, GError **error)
+{
+    simtrack_tracker *tracker = tracker_open(config, error);
+    for (guint i = 0; tracker && i < config->backends->len; i++) {
+        struct offer *offer = &((struct backend_config *)config->backends->pdata[i])->offer;
+        if (offer->original == &perfetto_backend)
+            perfetto_arm(simtrack_backend_stream(tracker, perfetto_backend.name), &offer->ops, trim_dump);
+    }
+    return tracker;
+}
+
+static simtrack_tracker *open_for_model(struct config *config, GError **error)
+{
+    struct listener *listener = config->listens ? listener_new(error) : NULL;
+    if (config->listens && !listener) {
+        config_free(config);
+        return NULL;
+    }
+    config_add_fallback(config, &stderr_backend);
+    simtrack_tracker *tracker = open_wired(config, error);
+    if (tracker)
+        tell_stats_of_trace(tracker);
+    if (listener)
+        listener_start(listener, tracker);
+    return tracker;
+}
+
 simtrack_tracker *simtrack_open_with(simtrack_options *options, simtrack_error **error)
 {
     simtrack_options *own = options ? NULL : simtrack_options_new();
     GError *problem = NULL;
     struct config *config = config_new(options ? options : own, NULL, &problem);
-    if (config)
-        config_add_fallback(config, &stderr_backend);
-    simtrack_tracker *tracker = config ? tracker_open(config, &problem) : NULL;
-    if (tracker)
-        tell_stats_of_trace(tracker);
+    simtrack_tracker *tracker = config ? open_for_model(config, &problem) : NULL;
     simtrack_options_free(own);
     if (problem && !error)
         console_report("%s", problem->message);
@@ -81,6 +129,15 @@ const char *simtrack_version(void)
     return PACKAGE_VERSION;
 }
 
+/* A replay pauses and resumes as its recording did. */
+static bool suits_replay(const struct config *config, GError **error)
+{
+    bool is_steered = config->listens || config->starts_paused;
+    for (guint i = 0; i < config->backends->len; i++)
+        is_steered |= ((const struct backend_config *)config->backends->pdata[i])->starts_paused;
+    return !is_steered || fail(error, "only a model's run can listen, wait or start paused; a replay cannot");
+}
+
 struct replay *library_replay(struct recording *const *recordings, const char *const *roots, size_t count,
                               simtrack_options *options, GError **error)
 {
@@ -91,11 +148,12 @@ struct replay *library_replay(struct recording *const *recordings, const char *c
     if (!config)
         return NULL;
     bool needs_units = *common.text && !config->has_time_unit;
-    if (!replay_check_unit(recordings, count, &config->time_unit, needs_units, error)) {
+    if (!suits_replay(config, error) ||
+        !replay_check_unit(recordings, count, &config->time_unit, needs_units, error)) {
         config_free(config);
         return NULL;
     }
-    simtrack_tracker *tracker = tracker_open(config, error);
+    simtrack_tracker *tracker = open_wired(config, error);
     return tracker ? replay_new(tracker, recordings, roots, count) : NULL;
 }
 

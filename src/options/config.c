@@ -69,6 +69,8 @@ static bool apply_to_backend(struct backend_config *backend, enum option_source 
     switch (flag->id) {
     case FLAG_BACKEND_ON:
         return true;
+    case FLAG_PAUSED:
+        return backend->starts_paused = true;
     case FLAG_LEVEL:
         return parse_level(value, &backend->level, error);
     case FLAG_FILTER:
@@ -101,6 +103,7 @@ static bool replace_text(char **text, const char *value)
 
 static bool apply_general(struct config *config, enum flag_id id, const char *value, GError **error)
 {
+    static const simtrack_time_unit one_second = {1000000000, 1, "1s"};
     switch (id) {
     case FLAG_TIME_UNIT:
         config->has_time_unit = true;
@@ -129,6 +132,14 @@ static bool apply_general(struct config *config, enum flag_id id, const char *va
         return replace_text(&config->output_dir, value);
     case FLAG_OPEN_LOG:
         return replace_text(&config->open_log, value);
+    case FLAG_LISTEN:
+        return config->listens = true;
+    case FLAG_WAIT:
+        config->listens = true;
+        return parse_time(value, &one_second, &config->wait_seconds, NULL) ||
+               fail(error, "'%s' is not a number of seconds", value);
+    case FLAG_ALL_PAUSED:
+        return config->starts_paused = true;
     default:
         return true; /* plugins are loaded by now */
     }
@@ -259,6 +270,7 @@ static bool resolve_backend(const struct config *config, struct backend_config *
     if (backend->from >= backend->until)
         return fail(error, "--%s-until (tick %" PRIu64 ") must be later than --%s-from (tick %" PRIu64 ")",
                     name, backend->until, name, backend->from);
+    backend->starts_paused |= config->starts_paused;
     backend->following = g_tree_lookup(backend->values, "follow") ? backend->offer.traits.following : NULL;
     backend->settings = describe(config, backend);
     return resolve_file(config, backend, error);

@@ -9,7 +9,7 @@
 
 struct backend_config {
     struct offer offer;
-    bool on;
+    bool on, starts_paused;
     bool is_fallback; /* see config_add_fallback; no pause stops it, and no call can name it */
     char *file, *settings;
     simtrack_level level;           /* as given */
@@ -29,6 +29,8 @@ struct config {
     char **backend_names; /* of all that options could have named */
     simtrack_time_unit time_unit;
     bool has_time_unit, saw_off, strict, leaves_signals;
+    bool listens, starts_paused;
+    uint64_t wait_seconds;
     uint64_t monitor_window; /* 0 for no bandwidth monitors */
     struct filter *monitor_filter;
     char *output_dir, *open_log;

@@ -14,12 +14,16 @@ static const simtrack_backend_option flags[] = {
     [FLAG_SIGNALS] = {"signals", "on|off", "save the recording on a fatal signal (on)"},
     [FLAG_OUTPUT_DIR] = {"output-dir", "DIR", "put every output file in DIR"},
     [FLAG_OPEN_LOG] = {"open-log", "FILE", "append the process id and backends to FILE"},
+    [FLAG_LISTEN] = {"simtrack-listen", NULL, "let `simtrack attach` look inside the run, and steer it"},
+    [FLAG_WAIT] = {"simtrack-wait", "SECONDS", "listen, and wait this long for it before the run starts"},
+    [FLAG_ALL_PAUSED] = {"simtrack-paused", NULL, "start with every backend paused"},
     [FLAG_FILE] = {"file", "PATH", "- is standard output, %p the pid, %r the rank"},
     [FLAG_LEVEL] = {"level", "LEVEL", "off, error, warn, info, debug or trace"},
     [FLAG_FILTER] = {"filter", "REGEX=LEVEL", "level by path; repeatable, first match wins"},
     [FLAG_FILTER_REGEX] = {"filter-regex", "REGEX", "only errors from paths that do not match"},
     [FLAG_FROM] = {"from", "TIME", "record from here: ticks, or like 10us"},
     [FLAG_UNTIL] = {"until", "TIME", "record up to but not including here"},
+    [FLAG_PAUSED] = {"paused", NULL, "start paused"},
     [FLAG_BACKEND_ON] = {"", NULL, ""},
 };
 
@@ -46,13 +50,14 @@ static bool find_for_backend(const char *rest, struct flag *flag)
     for (flag->option = flag->offer->ops.options; flag->option && flag->option->name; flag->option++)
         if (!strcmp(rest + 1, flag->option->name))
             return true;
-    return false;
+    /* Last, since a plugin may have an option of its own by this name. */
+    return find_among(FLAG_PAUSED, FLAG_PAUSED, rest + 1, flag);
 }
 
 bool flag_find(const GPtrArray *registry, const char *name, struct flag *flag)
 {
     flag->offer = NULL;
-    if (find_among(FLAG_TIME_UNIT, FLAG_OPEN_LOG, name, flag))
+    if (find_among(FLAG_TIME_UNIT, FLAG_ALL_PAUSED, name, flag))
         return true;
     size_t length = strcspn(name, "-");
     g_autofree char *backend = g_strndup(name, length);
@@ -88,10 +93,10 @@ char *flags_help(const GPtrArray *registry, const char *prefix)
             describe(help, prefix, ops->name, option);
     }
     g_string_append(help, " For each backend B above; any of these turns B on:\n");
-    for (enum flag_id id = FLAG_FILE; id <= FLAG_UNTIL; id++)
+    for (enum flag_id id = FLAG_FILE; id <= FLAG_PAUSED; id++)
         describe(help, prefix, "B", &flags[id]);
     g_string_append(help, " For all:\n");
-    for (enum flag_id id = FLAG_TIME_UNIT; id <= FLAG_OPEN_LOG; id++)
+    for (enum flag_id id = FLAG_TIME_UNIT; id <= FLAG_ALL_PAUSED; id++)
         describe(help, prefix, "", &flags[id]);
     if (!*prefix)
         g_string_append_printf(help, "  %-31s %s\n", "@FILE", "read more options from FILE");

@@ -14,6 +14,9 @@ enum flag_id {
     FLAG_SIGNALS,
     FLAG_OUTPUT_DIR,
     FLAG_OPEN_LOG,
+    FLAG_LISTEN,
+    FLAG_WAIT,
+    FLAG_ALL_PAUSED,
     /* Those that every backend has. */
     FLAG_FILE,
     FLAG_LEVEL,
@@ -21,6 +24,7 @@ enum flag_id {
     FLAG_FILTER_REGEX,
     FLAG_FROM,
     FLAG_UNTIL,
+    FLAG_PAUSED,
     FLAG_BACKEND_ON,
     FLAG_BACKEND_OWN,
 };

@@ -13,6 +13,7 @@ struct supervisor {
     char *(*redirect)(void *self, const char *path, GError **error);
     /* Hears of a write error, which is then not printed. */
     void (*write_failed)(void *self, const char *message);
+    bool is_inside_a_call; /* of another run, so an exit or a signal passes this one by */
 };
 
 struct simtrack_options {

@@ -13,6 +13,10 @@ struct traits {
     bool owns_its_prefix; /* an unknown flag that starts with its name is a typo, and not the model's */
     /* For one whose rescue needs the heap: whether it would get through now. Async-signal-safe. */
     bool (*can_rescue)(void *self);
+    /* Comes as a stream's clock is about to move from `tick` to `next`, with no event between them. It
+     * returns the tick that the clock must reach before it comes again. Before a dump it comes with the two
+     * equal. */
+    uint64_t (*wake)(void *stream, uint64_t tick, uint64_t next);
     /* With --B-follow, its streams start again as the window ends, and this table gets their events. */
     const simtrack_backend *following;
 };

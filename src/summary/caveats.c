@@ -130,3 +130,12 @@ void summary_add_caveats(struct summary *summary, uint32_t caveats, uint64_t mis
         summary, "exported", crossing, "Some objects of the kind",
         " crossed to or from another process, and have no lifetime here. Merge the traces to join them.");
 }
+
+void summary_note_running(struct summary *summary, const char *clock)
+{
+    g_autoptr(GArray) others = g_steal_pointer(&summary->caveats);
+    add(summary, "running", "The run has not ended. %s", clock);
+    FOR_EACH_ITEM (const struct named_text, caveat, others)
+        if (strcmp(caveat->name, "unfinished") != 0)
+            APPEND(summary->caveats, *caveat);
+}

@@ -11,6 +11,8 @@
 #define NO_AMOUNT UINT64_MAX
 #define POOL_NAME "(other)"
 #define NO_VALUE "(none)"
+/* The metadata of a dump, which says when and why it was set off. */
+#define TRIGGER_KEY "simtrack.trigger"
 
 struct named_text {
     const char *name, *text;
@@ -191,6 +193,8 @@ const char *summary_text(struct summary *summary, const char *text);
 /* From SIMTRACK_CAVEAT_ bits, and from the figures, which are complete. `beyond` is the last tick that was
  * scheduled past the end of the model's clock, or 0. */
 void summary_add_caveats(struct summary *summary, uint32_t caveats, uint64_t mistakes, uint64_t beyond);
+/* Says first that the run is still going, with these words on its clock, and not that it is unfinished. */
+void summary_note_running(struct summary *summary, const char *clock);
 /* Orders names as people do: 2 before 10. */
 int compare_names(const char *a, const char *b);
 /* For sorting rows that start with a path or a name, and struct time_row. */

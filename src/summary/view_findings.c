@@ -146,6 +146,9 @@ GArray *list_findings(const struct printer *printer, const struct summary *summa
 {
     GArray *findings = g_array_new(false, false, sizeof(struct finding));
     g_array_set_clear_func(findings, clear_finding);
+    FOR_EACH_ITEM (const struct named_text, entry, summary->metadata)
+        if (!strcmp(entry->name, TRIGGER_KEY))
+            FINDING("trigger", "This dump was set off %s.", entry->text);
     tell_of_deadlock(findings, printer, summary);
     bool has_hang = tell_of_hang(findings, printer, summary);
     tell_of_errors(findings, printer, summary);

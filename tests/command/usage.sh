@@ -8,13 +8,14 @@ trace=$TOP_SRCDIR/tests/data/trace-version-1.pftrace
 every_subcommand_has_help() {
   run 0 "$simtrack" --help
   names=$(awk '/^  [a-z]/ { print $1 }' stdout | xargs)
-  assert_equal "$names" 'verify convert merge report diff open overhead'
+  assert_equal "$names" 'verify convert merge report diff open attach overhead'
   for name in $names; do
     run 0 "$simtrack" "$name" --help
     assert_contains stdout "simtrack $name "
     "$simtrack" help "$name" | cmp - stdout
     run 2 "$simtrack" "$name" --no-such-flag
     assert_contains stderr '--no-such-flag'
+    [ "$name" != attach ] || continue
     run 2 "$simtrack" "$name"
     assert_contains stderr "$name"
   done

@@ -7,7 +7,7 @@ check_LTLIBRARIES += tests/cuts/liblongrun.la
 tests_cuts_liblongrun_la_SOURCES = $(LONG_RUN_SOURCES)
 LONG_RUN_LIBS = tests/cuts/liblongrun.la $(TEST_LIBS) libsimtrack.la
 
-CUTS_TESTS = tests/cuts/any_cut tests/cuts/bandwidth tests/cuts/keeping tests/cuts/shrinking
+CUTS_TESTS = tests/cuts/any_cut tests/cuts/bandwidth tests/cuts/keeping tests/cuts/shrinking tests/cuts/triggers
 check_PROGRAMS += $(CUTS_TESTS)
 TESTS += $(CUTS_TESTS)
 tests_cuts_any_cut_SOURCES = tests/cuts/any_cut.c
@@ -18,6 +18,8 @@ tests_cuts_keeping_SOURCES = tests/cuts/keeping.c
 tests_cuts_keeping_LDADD = $(LONG_RUN_LIBS)
 tests_cuts_shrinking_SOURCES = tests/cuts/shrinking.c
 tests_cuts_shrinking_LDADD = $(LONG_RUN_LIBS)
+tests_cuts_triggers_SOURCES = tests/cuts/triggers.c
+tests_cuts_triggers_LDADD = $(LONG_RUN_LIBS)
 
 check_PROGRAMS += tests/cuts/seeking
 TESTS += tests/cuts/seeking

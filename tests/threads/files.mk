@@ -1,18 +1,36 @@
-# Partitions on threads. `make check-threads` builds the same tests, and the library, with ThreadSanitizer.
+# Partitions on threads. `make check-threads` builds the tests that have threads, and the library, with
+# ThreadSanitizer.
 
 check_PROGRAMS += tests/threads/partitions
 TESTS += tests/threads/partitions
 tests_threads_partitions_SOURCES = tests/threads/partitions.c
 tests_threads_partitions_LDADD = $(LONG_RUN_LIBS)
 
-EXTRA_PROGRAMS += tests/threads/tsan
-CLEANFILES += tests/threads/tsan
-tests_threads_tsan_SOURCES = tests/threads/partitions.c $(LONG_RUN_SOURCES) $(libinternal_la_SOURCES)
-nodist_tests_threads_tsan_SOURCES = $(nodist_libinternal_la_SOURCES)
-tests_threads_tsan_CFLAGS = $(AM_CFLAGS) -fsanitize=thread
-tests_threads_tsan_LDADD = $(TEST_LIBS)
+TSAN_CFLAGS = $(AM_CFLAGS) -fsanitize=thread
+EXTRA_LTLIBRARIES = tests/threads/libwatched.la
+tests_threads_libwatched_la_SOURCES = $(libinternal_la_SOURCES)
+nodist_tests_threads_libwatched_la_SOURCES = $(nodist_libinternal_la_SOURCES)
+tests_threads_libwatched_la_CFLAGS = $(TSAN_CFLAGS)
+tests_threads_libwatched_la_LIBADD = $(libinternal_la_LIBADD)
+
+TSAN_TESTS = tests/threads/tsan tests/threads/tsan-triggers tests/threads/tsan-model
+EXTRA_PROGRAMS += $(TSAN_TESTS)
+CLEANFILES += $(TSAN_TESTS) $(EXTRA_LTLIBRARIES)
+tests_threads_tsan_SOURCES = tests/threads/partitions.c $(LONG_RUN_SOURCES)
+tests_threads_tsan_CFLAGS = $(TSAN_CFLAGS)
+tests_threads_tsan_LDADD = tests/threads/libwatched.la $(TEST_LIBS)
+tests_threads_tsan_triggers_SOURCES = tests/cuts/triggers.c $(LONG_RUN_SOURCES)
+tests_threads_tsan_triggers_CFLAGS = $(TSAN_CFLAGS)
+tests_threads_tsan_triggers_LDADD = $(tests_threads_tsan_LDADD)
+tests_threads_tsan_model_SOURCES = tests/attach/model.c
+tests_threads_tsan_model_CFLAGS = $(TSAN_CFLAGS)
+tests_threads_tsan_model_LDADD = tests/threads/libwatched.la
+
+UNDER_TSAN = $(AM_TESTS_ENVIRONMENT) TSAN_OPTIONS='halt_on_error=1'
 
 .PHONY: check-threads
 check-threads: $(BUILT_SOURCES)
-	$(MAKE) $(AM_MAKEFLAGS) tests/threads/tsan$(EXEEXT)
-	$(AM_TESTS_ENVIRONMENT) TSAN_OPTIONS='halt_on_error=1' tests/threads/tsan$(EXEEXT)
+	$(MAKE) $(AM_MAKEFLAGS) $(TSAN_TESTS) simtrack tests/attach/rude
+	$(UNDER_TSAN) tests/threads/tsan
+	$(UNDER_TSAN) ONLY='*threads*' tests/threads/tsan-triggers
+	$(UNDER_TSAN) MODEL=tests/threads/tsan-model $(srcdir)/tests/attach/attach.sh

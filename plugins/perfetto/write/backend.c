@@ -15,6 +15,7 @@
 #include "perfetto/write/slices.h"
 #include "perfetto/write/stays.h"
 #include "perfetto/write/structure.h"
+#include "perfetto/write/triggers.h"
 #include "perfetto/write/waits.h"
 
 #define COMFORTABLE_TRACKS 10000
@@ -94,6 +95,16 @@ static void catch_up(void *self)
     writer_catch_up(((struct recorder *)self)->writer);
 }
 
+/* A crash is a trigger too, and so is one whose dump could not be written before the end. */
+static void end_rings(struct recorder *recorder, const simtrack_run *run)
+{
+    bool is_orderly = run->ending == SIMTRACK_ENDING_CLOSE || run->ending == SIMTRACK_ENDING_EXIT;
+    if (recorder->settings.dumps_only && is_orderly && !triggers_are_due(recorder))
+        unlink(recorder->numbered_base);
+    else
+        rings_write(recorder, recorder->files, 0);
+}
+
 static void note_rescue(void *self, const void *note)
 {
     static const Pftrace__Ending__Cause causes[] = {[SIMTRACK_ENDING_EXIT] = CAUSE(EXIT),
@@ -103,7 +114,7 @@ static void note_rescue(void *self, const void *note)
     const simtrack_run *run = note;
     for (struct trace_file *file = recorder->files; file && file->output.fd >= 0; file = file->older) {
         if (recorder->settings.ring)
-            rings_write(recorder, file);
+            end_rings(recorder, run);
         trace_file_note(file, causes[run->ending], run);
     }
 }
@@ -120,7 +131,7 @@ static void finish_files(void *self, void *run)
         if (encoder->region)
             region_finish(encoder);
     if (recorder->settings.ring)
-        rings_write(recorder, recorder->files);
+        end_rings(recorder, run);
     for (struct trace_file *file = recorder->files; file; file = file->older)
         trace_file_finish(file, CAUSE(CLOSE), run);
 }
@@ -141,6 +152,7 @@ static void recorder_free(void *self)
     }
     g_clear_pointer(&recorder->stale_paths, g_ptr_array_unref);
     g_free(recorder->numbered_base);
+    triggers_free(recorder->triggers);
     file_context_clear(&recorder->context);
     pthread_mutex_destroy(&recorder->lock);
     g_free(recorder);
@@ -217,6 +229,7 @@ static bool recorder_open(const simtrack_host *host, void **self)
     struct recorder *recorder = g_new0(struct recorder, 1);
     recorder->host = host;
     recorder->settings = settings;
+    recorder->triggers = triggers_new(&settings);
     pthread_mutex_init(&recorder->lock, NULL);
     file_context_init(&recorder->context, host, &recorder->settings);
     if (claim_first_file(recorder)) {
@@ -248,15 +261,18 @@ static bool recorder_start(void *self)
 static bool recorder_close(void *self, const simtrack_run *run)
 {
     struct recorder *recorder = self;
+    bool has_dumped = triggers_finish(recorder);
     writer_sync(recorder->writer, finish_files, (void *)run);
     writer_stop(recorder->writer);
     parts_trim(recorder);
-    return check_writes(recorder);
+    return check_writes(recorder) && has_dumped;
 }
 
 static void recorder_rescue(void *self, const simtrack_run *run)
 {
     struct recorder *recorder = self;
+    if (run->quiet)
+        triggers_finish(recorder);
     writer_rescue(recorder->writer, run, sizeof *run, sequel_of(run->ending));
     if (run->quiet)
         recorder_speak_up(recorder);
@@ -278,10 +294,29 @@ static bool encoder_flush(void *stream)
     return check_writes(recorder);
 }
 
-static bool encoder_dump(void *stream)
+void perfetto_catch_up(void *stream)
+{
+    writer_sync(((struct encoder *)stream)->recorder->writer, NULL, NULL);
+}
+
+char *perfetto_dump(void *stream, const char *path, GError **error)
 {
     struct recorder *recorder = ((struct encoder *)stream)->recorder;
-    return !recorder->settings.ring || rings_dump(recorder);
+    g_autofree char *name = path ? g_strdup(path) : dump_next_path(recorder);
+    return rings_dump(recorder, &(struct dump){.path = name}, error) ? g_steal_pointer(&name) : NULL;
+}
+
+static bool encoder_dump(void *stream)
+{
+    struct encoder *encoder = stream;
+    const struct recorder *recorder = encoder->recorder;
+    uint64_t tick = encoder->woken_at;
+    if (recorder->triggers)
+        return trigger_fire_now(encoder, &(struct trigger){TRIGGER_CALL, encoder->partition->root, tick, tick,
+                                                           0, "the model called simtrack_dump"});
+    g_autoptr(GError) error = NULL;
+    g_free(recorder->settings.ring ? perfetto_dump(stream, NULL, &error) : NULL);
+    return !error || dump_failed(recorder, error);
 }
 
 static void encoder_log(void *stream, const simtrack_node *node, simtrack_data *data, uint64_t tick,
@@ -289,8 +324,15 @@ static void encoder_log(void *stream, const simtrack_node *node, simtrack_data *
 {
     struct recorder *recorder = ((struct encoder *)stream)->recorder;
     encode_log(stream, node, data, tick, level, text);
-    if (level == SIMTRACK_LEVEL_ERROR && recorder->error_count++ < recorder->settings.dumps)
+    if (level != SIMTRACK_LEVEL_ERROR)
+        return;
+    if (recorder->triggers) {
+        g_autofree char *reason = g_strdup_printf(
+            "%s logged an error: %.*s", *node->path ? node->path : "the root", SIMTRACK_MAX_NAME, text);
+        trigger_fire_now(stream, &(struct trigger){TRIGGER_ERROR, node, tick, tick, 0, reason});
+    } else if (recorder->error_count++ < recorder->settings.dumps) {
         encoder_dump(stream);
+    }
 }
 
 const simtrack_backend perfetto_backend = {

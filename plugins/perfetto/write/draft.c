@@ -93,3 +93,22 @@ void commit_name(struct encoder *encoder, const simtrack_label *label)
     packet.interned_data = &interned;
     commit_declaration(encoder, &packet);
 }
+
+/* Events follow, so Perfetto's clock must move with ours: the packet has a time, as an event's would. */
+void commit_clock(struct encoder *encoder, uint64_t tick, bool is_end)
+{
+    uint64_t ticks = tick - encoder->clock;
+    Pftrace__Record record = PFTRACE__RECORD__INIT;
+    SET(record, kind, RECORD_KIND(CLOCK));
+    if (is_end)
+        SET(record, flag, true);
+    if (!encoder->ns_per_tick)
+        SET(record, ahead, ticks);
+    Pftrace__TracePacket packet = PFTRACE__TRACE_PACKET__INIT;
+    SET(packet, timestamp,
+        encoder->ns_per_tick ? ticks : shown_time(encoder, tick) - shown_time(encoder, encoder->clock));
+    SET(packet, trusted_packet_sequence_id, encoder->sequence);
+    packet.record = &record;
+    encoder->clock = tick;
+    commit_packet(encoder, &packet);
+}

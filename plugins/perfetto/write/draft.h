@@ -15,6 +15,8 @@ struct draft {
 uint64_t shown_time(const struct encoder *encoder, uint64_t tick);
 /* Where times are rounded, the tick needs a packet of its own. */
 uint8_t *put_clock_record(uint8_t *at, uint64_t ahead);
+/* Moves the stream's clock to `tick`. `is_end` says that the model's clock ended there. */
+void commit_clock(struct encoder *encoder, uint64_t tick, bool is_end);
 /* Resets Perfetto's state, and a reader's. */
 uint8_t *put_section_start(uint8_t *at, const struct encoder *encoder, uint64_t tick);
 

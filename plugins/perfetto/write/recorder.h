@@ -25,8 +25,9 @@ struct recorder {
     pthread_mutex_t lock;
     char *numbered_base;    /* absolute, since the model may change its folder */
     GPtrArray *stale_paths; /* numbered files that an earlier run left */
-    uint64_t dump_count;
-    uint64_t ring_chunks; /* stored so far, by the writer's thread */
+    atomic_uint_least64_t dump_count;
+    struct triggers *triggers; /* NULL unless an option asks for them */
+    uint64_t ring_chunks;      /* stored so far, by the writer's thread */
 
     atomic_uint_least64_t error_count, tracks_shown, events_shown;
     atomic_uint track_count, section_count;
@@ -62,6 +63,9 @@ struct encoder {
     struct trace_file *file, *next_file;
     uint64_t tag; /* of its chunks */
     struct ring *ring;
+    atomic_uint_least64_t reached, last_finish; /* ticks, for the triggers of every partition */
+    uint64_t woken_at;                          /* the tick, as perfetto_wake last knew it */
+    uint64_t shelves_used;                      /* see ages.h */
     struct region *region;
     struct restarts *restarts; /* NULL if it writes none */
 };

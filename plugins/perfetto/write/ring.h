@@ -11,10 +11,23 @@ enum ring_place { RING_BODY, RING_OPENING, RING_CLOSING, RING_PLACES };
 
 struct ring *ring_new(void);
 void ring_free(struct ring *ring);
-/* These two run on the writer's thread. */
+void ring_note_start(struct ring *ring, uint64_t segment, uint64_t tick);
+/* The bytes that fill one of its segments. */
+uint64_t ring_segment_size(const struct encoder *encoder);
+/* These two run on the writer's thread. The second leaves out segments that end before `from`, and returns
+ * the tick from which it has every stream whole. */
 void ring_store(struct encoder *encoder, const struct chunk *chunk);
-void rings_write(struct recorder *recorder, struct trace_file *file);
-/* Writes them to the next numbered file. */
-bool rings_dump(struct recorder *recorder);
+uint64_t rings_write(struct recorder *recorder, struct trace_file *file, uint64_t from);
+
+struct dump {
+    const char *path;
+    uint64_t from, whole_from; /* as rings_write takes and returns them */
+};
+
+/* These two are for any thread. The caller frees the name of the next numbered file. */
+char *dump_next_path(struct recorder *recorder);
+bool rings_dump(struct recorder *recorder, struct dump *dump, GError **error);
+/* Tells the model of a dump that has failed. Returns false. */
+bool dump_failed(const struct recorder *recorder, const GError *error);
 
 #endif

@@ -6,6 +6,7 @@
 #include "perfetto/write/parts.h"
 #include "perfetto/write/restarts.h"
 #include "perfetto/write/ring.h"
+#include "perfetto/write/triggers.h"
 
 #define SMALLEST_CHUNK 256U
 
@@ -56,7 +57,7 @@ static uint64_t section_room(const struct encoder *encoder, bool *is_overdue)
     const struct recorder *recorder = encoder->recorder;
     const struct settings *settings = &recorder->settings;
     if (settings->ring) {
-        uint64_t share = MAX(settings->ring, encoder->opening_bytes) / RING_SEGMENTS;
+        uint64_t share = triggers_segment_size(encoder);
         *is_overdue = encoder->bytes / 2 >= share;
         return shortfall(encoder->bytes, share);
     }
@@ -130,25 +131,6 @@ void *encoder_open(void *self, const simtrack_partition_info *partition)
     return encoder;
 }
 
-/* Events follow, so Perfetto's clock must move with ours: the packet has a time, as an event's would. */
-static void commit_clock(struct encoder *encoder, uint64_t tick, bool is_end)
-{
-    uint64_t ticks = tick - encoder->clock;
-    Pftrace__Record record = PFTRACE__RECORD__INIT;
-    SET(record, kind, RECORD_KIND(CLOCK));
-    if (is_end)
-        SET(record, flag, true);
-    if (!encoder->ns_per_tick)
-        SET(record, ahead, ticks);
-    Pftrace__TracePacket packet = PFTRACE__TRACE_PACKET__INIT;
-    SET(packet, timestamp,
-        encoder->ns_per_tick ? ticks : shown_time(encoder, tick) - shown_time(encoder, encoder->clock));
-    SET(packet, trusted_packet_sequence_id, encoder->sequence);
-    packet.record = &record;
-    encoder->clock = tick;
-    commit_packet(encoder, &packet);
-}
-
 void encoder_clock_end(void *stream, uint64_t tick)
 {
     commit_clock(stream, tick, true);
@@ -210,9 +192,12 @@ static void cut_between_parts(struct encoder *encoder, const simtrack_cut *cut)
 static void cut_between_segments(struct encoder *encoder, const simtrack_cut *cut)
 {
     uint64_t segment_tag = encoder->tag - encoder->tag % RING_PLACES;
-    if (cut->step == SIMTRACK_CUT_STOPPING)
+    if (cut->step == SIMTRACK_CUT_STOPPING) {
+        triggers_on_full_segment(encoder, cut->tick);
         submit(encoder, segment_tag + RING_CLOSING);
+    }
     if (cut->step == SIMTRACK_CUT_STARTING) {
+        ring_note_start(encoder->ring, segment_tag / RING_PLACES + 1, cut->tick);
         submit(encoder, segment_tag + RING_PLACES + RING_OPENING);
         start_section(encoder, cut->tick);
     }

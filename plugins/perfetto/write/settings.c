@@ -2,6 +2,8 @@
 
 #include <glib.h>
 
+#include "base/units.h"
+
 #define SMALLEST_SIZE 1024
 #define DEFAULT_DUMPS 3
 
@@ -15,7 +17,13 @@ const simtrack_backend_option perfetto_options[] = {
     {"rollover", "SIZE", "start a numbered part after each SIZE"},
     {"keep", "N", "... and keep only the last N parts"},
     {"ring", "SIZE", "keep only the last SIZE, in memory"},
-    {"dumps", "N", "... and write it out at the first N errors (3)"},
+    {"dumps", "N", "... and dump it at the first N errors, and triggers of each kind (3)"},
+    {"trigger-age", "TIME", "... dump it when an object is older than this"},
+    {"trigger-hang", "TIME", "... dump it when no object has finished for this long"},
+    {"trigger-kind", "KIND", "... for these two, count only objects of this kind"},
+    {"before", "TIME", "... a dump keeps this much before its trigger"},
+    {"after", "TIME", "... and this much after it"},
+    {"dumps-only", NULL, "... do not write it at the run's end"},
     {NULL, NULL, NULL},
 };
 
@@ -46,6 +54,38 @@ static bool read_time(const simtrack_host *host, struct settings *settings)
     return true;
 }
 
+static bool read_ticks(const simtrack_host *host, const char *name, uint64_t *ticks)
+{
+    const char *text = host->option(host, name);
+    g_autoptr(GError) error = NULL;
+    *ticks = NO_TIME;
+    if (text && !parse_time(text, &host->time_unit, ticks, &error))
+        host->fail(host, "--perfetto-%s: %s", name, error->message);
+    else if (text)
+        *ticks = MIN(*ticks, INT64_MAX - 1); /* so that it can be added to a tick */
+    return !error;
+}
+
+static bool read_triggers(const simtrack_host *host, struct settings *settings)
+{
+    if (!read_ticks(host, "before", &settings->before) || !read_ticks(host, "after", &settings->after) ||
+        !read_ticks(host, "trigger-age", &settings->trigger_age) ||
+        !read_ticks(host, "trigger-hang", &settings->trigger_hang))
+        return false;
+    bool watches = settings->trigger_age != NO_TIME || settings->trigger_hang != NO_TIME;
+    settings->trigger_kind = host->option(host, "trigger-kind");
+    settings->dumps_only = host->option(host, "dumps-only");
+    settings->has_triggers =
+        watches || settings->dumps_only || settings->before != NO_TIME || settings->after != NO_TIME;
+    if (settings->trigger_kind && !watches)
+        host->fail(host, "--perfetto-trigger-kind needs --perfetto-trigger-age or --perfetto-trigger-hang");
+    else if (watches && !settings->dumps)
+        host->fail(host, "--perfetto-dumps: 0 would let no trigger fire; it takes 1 or more here");
+    else
+        return true;
+    return false;
+}
+
 static bool options_agree(const simtrack_host *host)
 {
     static const struct {
@@ -54,12 +94,14 @@ static bool options_agree(const simtrack_host *host)
         {"ring", "rollover", "a ring keeps only the end of the run"},
         {"ring", "durable", "a ring is kept in memory"},
         {"ring", "restarts", "a ring keeps only the end of the run"},
+        {"trigger-age", "objects", "an old object could be left out"},
         {"durable", "compress", "a durable file takes each event as it comes"},
         {"durable", "rollover", "a durable run is one mapped file"},
     };
     static const struct {
         const char *option, *needed;
-    } needs[] = {{"keep", "rollover"}, {"dumps", "ring"}};
+    } needs[] = {{"keep", "rollover"}, {"dumps", "ring"}, {"trigger-age", "ring"}, {"trigger-hang", "ring"},
+                 {"before", "ring"},   {"after", "ring"}, {"dumps-only", "ring"}};
 
     for (size_t i = 0; i < G_N_ELEMENTS(clashes); i++) {
         if (host->option(host, clashes[i].first) && host->option(host, clashes[i].second)) {
@@ -97,7 +139,7 @@ bool settings_read(const simtrack_host *host, struct settings *settings)
         host->fail(host, "--perfetto-keep: 0 would keep nothing; it takes 1 or more");
         return false;
     }
-    return options_agree(host);
+    return read_triggers(host, settings) && options_agree(host);
 }
 
 const char *settings_file_option(const struct settings *settings)

@@ -4,11 +4,16 @@
 
 #include "perfetto/time_scale.h"
 
+#define NO_TIME UINT64_MAX
+
 struct settings {
     bool full_names, compress, durable;
     struct time_scale time;
     uint64_t object_share; /* one object in this many has a journey */
     uint64_t rollover, keep, ring, dumps;
+    bool has_triggers, dumps_only;
+    uint64_t before, after, trigger_age, trigger_hang; /* in ticks, or NO_TIME */
+    const char *trigger_kind;                          /* or NULL for all */
     bool has_restarts;
     uint64_t restart_size; /* or 0, to choose by what they cost */
 };

@@ -162,7 +162,7 @@ bool command_replay(struct recording *const *recordings, const char *const *root
         return false;
     struct job job = {.recordings = recordings, .count = count, .reads_stream = has_stream(input_paths)};
     staging_init(&job.staging, input_paths);
-    options->supervisor = (struct supervisor){&job, redirect, note_write_error};
+    options->supervisor = (struct supervisor){&job, redirect, note_write_error, false};
     replace_interrupt_handlers(SIG_DFL, catch_signal);
     GError *problem = NULL;
     struct replay *replay = library_replay(recordings, roots, count, options, &problem);

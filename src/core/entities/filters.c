@@ -1,4 +1,5 @@
-/* simtrack_filter: filters that a model adds while it runs. */
+#include "core/entities/filters.h"
+
 #include "base/errors.h"
 #include "core/entities/keepers.h"
 #include "core/entities/levels.h"
@@ -19,15 +20,6 @@ static void start_tracing(struct sink *sink)
     }
 }
 
-static uint64_t sinks_named(const simtrack_tracker *tracker, const char *backend)
-{
-    struct sink *sink;
-    FOR_EACH_SINK (sink, tracker, backend ? tracker->run->model_sinks : 0)
-        if (offer_is_called(&sink->backend->config->offer, backend))
-            return sink->bit;
-    return backend ? 0 : tracker->run->model_sinks;
-}
-
 /* A model may switch between the same few filters all run long, so equal ones are shared. */
 static struct filter *keep_filter(struct run *run, struct filter *filter)
 {
@@ -44,7 +36,7 @@ static struct filter *keep_filter(struct run *run, struct filter *filter)
 }
 
 /* It beats the other filters wherever it matches, and changes nothing elsewhere. */
-static void put_in_front(simtrack_tracker *partition, uint64_t sinks, struct filter *filter)
+static guint put_in_front(simtrack_tracker *partition, uint64_t sinks, struct filter *filter)
 {
     g_autoptr(GPtrArray) nodes = names_search(partition, filter);
     struct sink *sink;
@@ -57,6 +49,12 @@ static void put_in_front(simtrack_tracker *partition, uint64_t sinks, struct fil
     }
     for (guint i = 0; i < nodes->len; i++)
         node_apply_verdicts(nodes->pdata[i], false);
+    return nodes->len;
+}
+
+guint filter_add(simtrack_tracker *partition, uint64_t sinks, struct filter *filter)
+{
+    return put_in_front(partition, sinks, keep_filter(partition->run, filter));
 }
 
 bool simtrack_filter(simtrack_tracker *tracker, const char *backend, const char *filter,
@@ -67,7 +65,7 @@ bool simtrack_filter(simtrack_tracker *tracker, const char *backend, const char 
     struct run *run = tracker->run;
     GError *problem = NULL;
     struct filter *parsed = filter_parse(filter ? filter : "", &problem);
-    uint64_t sinks = sinks_named(tracker, backend);
+    uint64_t sinks = sinks_named(run, backend);
     /* A backend that is merely off is no error: the model must run the same with tracking off. */
     if (parsed && backend && !sinks &&
         !g_strv_contains((const char *const *)run->config->backend_names, backend))
@@ -76,6 +74,6 @@ bool simtrack_filter(simtrack_tracker *tracker, const char *backend, const char 
         filter_free(parsed);
         return error_hand_over(problem, error);
     }
-    put_in_front(tracker, sinks, keep_filter(run, parsed));
+    filter_add(tracker, sinks, parsed);
     return true;
 }

@@ -80,7 +80,7 @@ static bool should_record(const struct sink *sink)
     const struct backend_config *config = sink->backend->config;
     bool is_following = sink->ops == config->following;
     return config->from <= partition->now && (partition->now < config->until || is_following) &&
-           !(partition->paused && (sink->bit & partition->run->model_sinks));
+           !(partition->paused & sink->bit);
 }
 
 static void stop_for_window(struct sink *sink, const GPtrArray *nodes)
@@ -197,20 +197,21 @@ void cut_subtree_in(simtrack_tracker *partition)
     sinks_refresh(partition);
 }
 
-static void set_paused(simtrack_tracker *tracker, bool paused)
+void cuts_set_paused(simtrack_tracker *partition, uint64_t sinks, bool paused)
 {
-    if (!partition_ready(tracker))
+    if (!partition_ready(partition))
         return;
-    tracker->paused = paused;
-    cuts_apply_windows(tracker);
+    sinks &= partition->run->model_sinks;
+    partition->paused = paused ? partition->paused | sinks : partition->paused & ~sinks;
+    cuts_apply_windows(partition);
 }
 
 void simtrack_pause(simtrack_tracker *tracker)
 {
-    set_paused(tracker, true);
+    cuts_set_paused(tracker, UINT64_MAX, true);
 }
 
 void simtrack_resume(simtrack_tracker *tracker)
 {
-    set_paused(tracker, false);
+    cuts_set_paused(tracker, UINT64_MAX, false);
 }

@@ -6,6 +6,7 @@
 
 /* Starts or stops each sink as its window and the pause demand. */
 void cuts_apply_windows(simtrack_tracker *partition);
+void cuts_set_paused(simtrack_tracker *partition, uint64_t sinks, bool paused);
 /* Makes the cuts that backends have asked for. */
 void cuts_apply_requests(simtrack_tracker *partition);
 /* Changes a node's level to or from trace. */

@@ -35,10 +35,18 @@ static void rescue_run(struct run *run, enum turn turn, simtrack_ending ending, 
     }
 }
 
+static void tell_companions(simtrack_ending ending)
+{
+    for (struct run *run = open_runs.first; run; run = run->next_open)
+        if (run->companion && !run->is_forked_copy)
+            run->companion->end(run->companion, ending);
+}
+
 static void rescue_all(simtrack_ending ending, int signal_number)
 {
     int saved_errno = errno;
     open_runs.walkers++;
+    tell_companions(ending);
     for (enum turn turn = 0; turn < TURNS; turn++)
         for (struct run *run = open_runs.first; run; run = run->next_open)
             rescue_run(run, turn, ending, signal_number, false);
@@ -87,6 +95,8 @@ static void after_fork_in_child(void)
         for (unsigned i = 0; i < run->backend_count && !run->is_forked_copy; i++)
             if (run->backends[i].ops->forked && !run->backends[i].is_closed)
                 run->backends[i].ops->forked(run->backends[i].self);
+        if (run->companion && !run->is_forked_copy)
+            run->companion->forked(run->companion);
         run->is_forked_copy = true;
         run->saves_on_signals = false;
         for (guint i = 0; i < run->partitions->len; i++) {
@@ -140,6 +150,7 @@ void endings_remove(struct run *run)
 __attribute__((destructor(101))) static void on_exit_without_close(void)
 {
     open_runs.walkers++;
+    tell_companions(SIMTRACK_ENDING_EXIT);
     for (enum turn turn = 0; turn < TURNS; turn++) {
         for (struct run *run = open_runs.first; run; run = run->next_open) {
             bool quiet = !run->is_forked_copy && !run->has_partitions && !run->is_closing &&

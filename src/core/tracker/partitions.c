@@ -11,6 +11,7 @@
 #include "core/entities/tree.h"
 #include "core/tracker/cuts.h"
 #include "core/tracker/mistakes.h"
+#include "core/tracker/steering.h"
 #include "core/tracker/timers.h"
 
 static simtrack_tracker *allocate(struct run *run)
@@ -101,6 +102,7 @@ simtrack_tracker *simtrack_partition_new(simtrack_entity *entity)
     move_nodes(parent, partition, nodes);
     sinks_refresh(parent);
     cut_subtree_in(partition);
+    steering_add(partition, parent);
     return partition;
 }
 
@@ -125,6 +127,8 @@ bool simtrack_flush(simtrack_tracker *tracker, simtrack_error **error)
 
 bool simtrack_dump(simtrack_tracker *tracker, simtrack_error **error)
 {
+    if (partition_ready(tracker))
+        sinks_wake(tracker, tracker->now);
     return ask_streams(tracker, true, error);
 }
 

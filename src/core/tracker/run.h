@@ -22,6 +22,7 @@ struct fast_path {
 
 /* A partition. The tracker that a model opens is partition 0. */
 struct simtrack_tracker {
+    /* Another thread may read the first of these and clear the second, so see the functions below. */
     uint64_t now;
     uint64_t next_due; /* the first tick at which more happens than a change of `now` */
     struct fast_path fast;
@@ -33,10 +34,12 @@ struct simtrack_tracker {
     struct sink *sinks;
     uint64_t recording; /* a bit per sink */
     uint64_t cut_requests;
-    uint64_t era;     /* counts cuts */
-    uint64_t tracing; /* a bit per sink that follows objects and waits */
-    bool paused;
-    bool clock_has_ended; /* sinks have been told so, at `clock_end` */
+    uint64_t era;          /* counts cuts */
+    uint64_t tracing;      /* a bit per sink that follows objects and waits */
+    uint64_t paused;       /* a bit per sink */
+    uint64_t alarm;        /* the first of its sinks' */
+    atomic_bool is_hailed; /* see steering.h */
+    bool clock_has_ended;  /* sinks have been told so, at `clock_end` */
     uint64_t clock_end;
     bool has_run;     /* its clock has moved, so the thread that runs it is known */
     bool interrupted; /* an urgent cut is due, or this is a forked child */
@@ -60,6 +63,29 @@ struct simtrack_tracker {
     GHashTable *nodes_by_suffix; /* NULL until a filter needs it */
 };
 
+static inline void partition_set_now(simtrack_tracker *partition, uint64_t tick)
+{
+    __atomic_store_n(&partition->now, tick, __ATOMIC_RELAXED);
+}
+
+static inline uint64_t partition_due(const simtrack_tracker *partition)
+{
+    return __atomic_load_n(&partition->next_due, __ATOMIC_RELAXED);
+}
+
+static inline void partition_set_due(simtrack_tracker *partition, uint64_t tick)
+{
+    __atomic_store_n(&partition->next_due, tick, __ATOMIC_RELAXED);
+}
+
+/* What a higher layer keeps beside a run. It hears of each ending before any backend does. */
+struct companion {
+    /* Async-signal-safe, unless the run is being closed. */
+    void (*end)(struct companion *companion, simtrack_ending ending);
+    void (*forked)(struct companion *companion);
+    void (*free)(struct companion *companion);
+};
+
 /* What partitions share. */
 struct run {
     struct config *config;
@@ -70,6 +96,8 @@ struct run {
     uint64_t
         clock_end; /* the furthest that the model moved any clock; known from the first time_run_out on */
     simtrack_tracker *main;
+    struct steering *steering;                  /* NULL unless it listens */
+    _Atomic(struct companion *) companion;      /* or NULL */
     const struct keeper *const *const *keepers; /* a list for each kind of node, which ends with NULL */
 
     GRecMutex lock; /* for the next six, and every node's list of children */

@@ -51,6 +51,8 @@ void sinks_open(simtrack_tracker *partition, simtrack_tracker *parent)
             sink->lock = parent->sinks[i].lock = &backend->lock;
         if (backend_config_traces(backend->config))
             partition->tracing |= sink->bit;
+        if (!parent && backend->config->starts_paused)
+            partition->paused |= sink->bit;
     }
     for (unsigned i = 0; i < run->backend_count; i++) {
         struct sink *sink = &partition->sinks[i];
@@ -60,6 +62,27 @@ void sinks_open(simtrack_tracker *partition, simtrack_tracker *parent)
         sink->stream = sink->backend->ops->stream_open(sink->backend->self, &sink->info);
         g_rec_mutex_unlock(&sink->backend->lock);
     }
+}
+
+void sinks_wake(simtrack_tracker *partition, uint64_t next)
+{
+    struct sink *sink;
+    partition->alarm = UINT64_MAX;
+    FOR_EACH_SINK (sink, partition, all_sinks(partition->run)) {
+        const struct traits *traits = &sink->backend->config->offer.traits;
+        if (next >= sink->alarm || next == partition->now)
+            sink->alarm = traits->wake ? traits->wake(sink->stream, partition->now, next) : UINT64_MAX;
+        partition->alarm = MIN(partition->alarm, sink->alarm);
+    }
+    timers_update_due(partition);
+}
+
+uint64_t sinks_named(const struct run *run, const char *backend)
+{
+    for (unsigned i = 0; backend && i < run->backend_count; i++)
+        if ((run->model_sinks >> i & 1) && offer_is_called(&run->backends[i].config->offer, backend))
+            return UINT64_C(1) << i;
+    return backend ? 0 : run->model_sinks;
 }
 
 void sinks_free(simtrack_tracker *partition)

@@ -16,6 +16,7 @@ struct sink {
     struct filter_set *filters;
     GByteArray *declared;            /* a bit per node id, since the last cut */
     uint64_t started_era;            /* the partition's era at that cut */
+    uint64_t alarm;                  /* see `wake` in its backend's traits */
     uint64_t started_at, stopped_at; /* the ticks of its last cuts for a window or a pause */
 };
 
@@ -72,6 +73,10 @@ static inline uint64_t sink_record_limit(const struct sink *sink)
 void sinks_open(simtrack_tracker *partition, simtrack_tracker *parent);
 /* Updates the fast path after a change to what is recording, or to the requests for cuts. */
 void sinks_refresh(simtrack_tracker *partition);
+/* Wakes those whose alarm the clock is about to reach, on its way to `next`; or all, if that is now. */
+void sinks_wake(simtrack_tracker *partition, uint64_t next);
+/* A bit for the backend of that name, or for each if it is NULL. */
+uint64_t sinks_named(const struct run *run, const char *backend);
 void sinks_free(simtrack_tracker *partition);
 
 #endif

@@ -4,6 +4,7 @@
 #include "core/tracker/cuts.h"
 #include "core/tracker/handlers.h"
 #include "core/tracker/mistakes.h"
+#include "core/tracker/steering.h"
 #include "core/tracker/timers.h"
 
 static void time_advance(simtrack_tracker *partition, uint64_t tick)
@@ -15,7 +16,11 @@ static void time_advance(simtrack_tracker *partition, uint64_t tick)
     }
     while (partition->now < tick) {
         uint64_t next = timers_next_tick(partition);
-        partition->now = MIN(tick, next);
+        next = MIN(tick, next);
+        if (UNLIKELY(next >= partition->alarm) && !partition->clock_has_ended &&
+            !partition->run->is_running_out)
+            sinks_wake(partition, next);
+        partition_set_now(partition, next);
         cuts_apply_windows(partition);
         cuts_apply_requests(partition);
         timers_fire(partition);
@@ -67,16 +72,20 @@ void time_run_out(simtrack_tracker *partition)
 
 NEVER_INLINE void set_time_slowly(simtrack_tracker *tracker, uint64_t ticks)
 {
-    if (tracker->run->is_forked_copy)
+    if (tracker->run->is_forked_copy) {
         tracker->now = MAX(ticks, tracker->now);
-    else if (tick_is_valid(tracker, NULL, "time", ticks, tracker->now))
+        return;
+    }
+    if (UNLIKELY(atomic_load_explicit(&tracker->is_hailed, memory_order_relaxed)))
+        steering_answer(tracker);
+    if (tick_is_valid(tracker, NULL, "time", ticks, tracker->now))
         time_advance(tracker, ticks);
 }
 
 void simtrack_set_time(simtrack_tracker *tracker, uint64_t ticks)
 {
-    if (LIKELY(tracker && ticks >= tracker->now && ticks < tracker->next_due))
-        tracker->now = ticks;
+    if (LIKELY(tracker && ticks >= tracker->now && ticks < partition_due(tracker)))
+        partition_set_now(tracker, ticks);
     else if (tracker)
         set_time_slowly(tracker, ticks);
 }

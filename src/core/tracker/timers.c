@@ -18,7 +18,8 @@ ALWAYS_INLINE void push(simtrack_tracker *partition, const struct timer *timer)
         partition->timers = g_renew(struct timer, partition->timers, partition->timer_room);
     }
     heap_push(partition->timers, partition->timer_count++, sizeof *timer, timer, is_earlier);
-    partition->next_due = MIN(partition->next_due, timer->tick);
+    if (timer->tick < partition_due(partition))
+        partition_set_due(partition, timer->tick);
     if (timer->type->lengthens_run)
         partition->horizon = MAX(partition->horizon, timer->tick);
 }
@@ -62,8 +63,10 @@ uint64_t timers_next_tick(const simtrack_tracker *partition)
 
 void timers_update_due(simtrack_tracker *partition)
 {
-    bool at_once = partition->cut_requests || partition->interrupted || !partition->has_run;
-    partition->next_due = at_once ? partition->now + 1 : timers_next_tick(partition);
+    bool at_once = partition->cut_requests || partition->interrupted || !partition->has_run ||
+                   atomic_load_explicit(&partition->is_hailed, memory_order_relaxed);
+    uint64_t due = at_once ? partition->now + 1 : timers_next_tick(partition);
+    partition_set_due(partition, MIN(due, partition->alarm));
 }
 
 static int by_schedule(gconstpointer a, gconstpointer b)

@@ -11,10 +11,14 @@
 #include "core/tracker/endings.h"
 #include "core/tracker/mistakes.h"
 #include "core/tracker/partitions.h"
+#include "core/tracker/steering.h"
 #include "core/tracker/time.h"
 
 static void run_free(struct run *run)
 {
+    if (run->companion)
+        run->companion->free(run->companion);
+    steering_free(run->steering);
     backends_free(run);
     tree_free(run->tree);
     g_ptr_array_unref(run->partitions);
@@ -47,7 +51,10 @@ simtrack_tracker *tracker_open(struct config *config, GError **error)
         return NULL;
     }
     run->main = partition_new_main(run);
-    endings_add(run);
+    run->steering = config->listens ? steering_new() : NULL;
+    steering_add(run->main, NULL);
+    if (!config->supervisor.is_inside_a_call)
+        endings_add(run);
     return run->main;
 }
 
@@ -103,6 +110,10 @@ bool simtrack_close(simtrack_tracker *tracker, simtrack_error **error)
         return simtrack_flush(tracker, error);
     struct run *run = tracker->run;
     GError *problem = NULL;
+    if (run->companion)
+        run->companion->end(run->companion, SIMTRACK_ENDING_CLOSE);
+    for (guint i = 0; run->steering && i < run->partitions->len; i++)
+        steering_answer(run->partitions->pdata[i]);
     run->is_closing = true;
     close_streams(run);
     for (unsigned i = 0; i < run->backend_count; i++) {
@@ -113,7 +124,8 @@ bool simtrack_close(simtrack_tracker *tracker, simtrack_error **error)
         backend->is_closed = true;
         warn_of_unreached_window(backend, ending.tick);
     }
-    endings_remove(run);
+    if (!run->config->supervisor.is_inside_a_call)
+        endings_remove(run);
     warn_of_unused_filters(run);
     mistakes_report(run, &problem);
     run_free(run);
