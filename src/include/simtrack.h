@@ -140,7 +140,8 @@ SIMTRACK_API bool simtrack_filter(simtrack_tracker *tracker, const char *backend
                                   simtrack_error **error);
 SIMTRACK_API void simtrack_pause(simtrack_tracker *tracker);
 SIMTRACK_API void simtrack_resume(simtrack_tracker *tracker);
-/** Writes the flight recorder (--perfetto-ring) to the next numbered file. */
+/** Writes the flight recorder (--perfetto-ring) to the next numbered file: now, or as --perfetto-after says.
+ */
 SIMTRACK_API bool simtrack_dump(simtrack_tracker *tracker, simtrack_error **error);
 /** Gives a subtree its own clock and buffers, for a thread. Call it on the thread that owns the subtree. */
 SIMTRACK_API simtrack_tracker *simtrack_partition_new(simtrack_entity *entity);

@@ -139,3 +139,8 @@ void summary_note_running(struct summary *summary, const char *clock)
         if (strcmp(caveat->name, "unfinished") != 0)
             APPEND(summary->caveats, *caveat);
 }
+
+bool summary_is_running(const struct summary *summary)
+{
+    return summary->caveats && !strcmp(ITEM(summary->caveats, struct named_text, 0)->name, "running");
+}

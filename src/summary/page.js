@@ -76,12 +76,14 @@ function deadlockCard({since = 0, or_earlier: orEarlier, members = []}) {
 
 function hangCard() {
   const hung = summary.stuck.filter((journey) => journey.hung);
+  const listed = hung.length || summary.caveats[0]?.name !== 'running' ? hung : summary.stuck;
   const holder = (journey) => journey.hops?.findLast((hop) => hop.open)?.path ?? 'no entity';
   const last = summary.last_finish;
-  return hung.length > 0 && element('div.card.deadlock', element('h3', 'Hang: objects that never ended'),
+  return listed.length > 0 && element(hung.length ? 'div.card.deadlock' : 'div.card',
+    element('h3', hung.length ? 'Hang: objects that never ended' : 'The oldest objects that have yet to end'),
     element('p.soft', isNone(last) ? 'No object finished.' : `The last object finished at tick ${number(last)}.`),
-    table(['Object', 'Stuck in', '#Age'], hung.slice(0, LISTED.blame).map((journey) =>
-      [`${journey.kind} ${journey.id ?? 0}`, holder(journey), number(journey.ticks)])));
+    table(['Object', hung.length ? 'Stuck in' : 'In', '#Age'], listed.slice(0, LISTED.blame).map((journey) =>
+      [`${journey.kind} ${journey.id ?? 0}`, holder(journey), number(journey.ticks ?? 0)])));
 }
 
 const errorCard = () => summary.errors.length > 0 && element('div.card.deadlock',
@@ -99,7 +101,9 @@ function blameCard() {
         [row.path, shareBar(row.ticks / total, rank ? 'div' : 'div.worst'), number(row.ticks), percent(row.ticks / total)])),
       more(summary.blame.length, rows.length)));
   } else if (!summary.cycle_ticks) {
-    card.append(element('p.lead', 'None was recorded: no entity said that it was blocked.'));
+    const hasBlocks = summary.cycles.length > 0 || summary.entities.some((entity) => entity.blocked?.length);
+    card.append(element('p.lead',
+      `None was recorded: ${hasBlocks ? 'no time passed while an entity was blocked' : 'no entity said that it was blocked'}.`));
   }
   if (summary.cycle_ticks) {
     card.append(element('p.soft', `${number(summary.cycle_ticks)} blocked ticks were spent in or behind a wait cycle.`));

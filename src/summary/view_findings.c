@@ -68,6 +68,24 @@ static bool tell_of_hang(GArray *findings, const struct printer *printer, const 
     return false;
 }
 
+static void tell_of_oldest(GArray *findings, const struct printer *printer, const struct summary *summary)
+{
+    const struct journey_row *oldest = ITEM(summary->stuck, struct journey_row, 0);
+    const struct hop_row *holder = journey_holder(oldest);
+    FINDING("in flight",
+            "Objects in flight: %s. The oldest, %s %" PRIu64 ", is in %s and has taken %s so far.",
+            NUMBER(unfinished_objects(summary)), oldest->kind, oldest->id,
+            holder ? path_or_root(holder->path) : "no entity", DURATION(oldest->ticks));
+}
+
+static bool has_blocks(const struct summary *summary)
+{
+    FOR_EACH_ITEM (const struct entity_row, row, summary->entities)
+        if (row->blocked)
+            return true;
+    return summary->cycles;
+}
+
 static void tell_of_errors(GArray *findings, const struct printer *printer, const struct summary *summary)
 {
     if (!summary->errors)
@@ -86,7 +104,9 @@ static void tell_of_waits(GArray *findings, const struct printer *printer, const
     double blamed = time_in_rows(summary->blame), total = blamed + (double)summary->cycle_ticks;
     const struct time_row *worst = summary->blame ? ITEM(summary->blame, struct time_row, 0) : NULL;
     if (total == 0) {
-        FINDING("back-pressure", "No back-pressure was recorded: no entity said that it was blocked.");
+        FINDING("back-pressure", "No back-pressure was recorded: %s.",
+                has_blocks(summary) ? "no time passed while an entity was blocked"
+                                    : "no entity said that it was blocked");
     } else if (!worst || summary->cycle_ticks > worst->ticks) {
         FINDING("back-pressure", "%s of the time blocked was spent in or behind a wait cycle.",
                 PERCENT(summary->cycle_ticks, total));
@@ -151,11 +171,14 @@ GArray *list_findings(const struct printer *printer, const struct summary *summa
             FINDING("trigger", "This dump was set off %s.", entry->text);
     tell_of_deadlock(findings, printer, summary);
     bool has_hang = tell_of_hang(findings, printer, summary);
+    bool is_in_flight = !has_hang && summary->stuck && summary_is_running(summary);
+    if (is_in_flight)
+        tell_of_oldest(findings, printer, summary);
     tell_of_errors(findings, printer, summary);
     tell_of_waits(findings, printer, summary);
     tell_of_lifetimes(findings, printer, summary);
     tell_of_drops(findings, summary);
-    if (!has_hang && unfinished_objects(summary) > 0)
+    if (!has_hang && !is_in_flight && unfinished_objects(summary) > 0)
         FINDING("no end", "Objects with no recorded end, and so with no lifetime: %s.",
                 NUMBER(unfinished_objects(summary)));
     return findings;

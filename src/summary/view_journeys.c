@@ -147,7 +147,8 @@ static void print_advice(struct printer *printer, const struct view *view, const
 
 static void print_journey(struct printer *printer, const struct view *view, const struct journey_row *journey)
 {
-    const struct hop_row *worst = journey->is_hung ? NULL : journey_worst_hop(journey);
+    const struct hop_row *worst =
+        journey->is_hung || journey_holder(journey) ? NULL : journey_worst_hop(journey);
     uint64_t listed = 0, other_hops = journey->pooled_hops, other_ticks = journey->pooled_ticks;
     print_to(printer, "    %8s %8s %8s %8s\n", "after", "time", "own", "median");
     FOR_EACH_ITEM (const struct hop_row, hop, journey->hops) {
@@ -183,11 +184,11 @@ static char *name_with_args(const struct journey_row *journey)
 }
 
 static void print_ranking(struct printer *printer, const struct view *view, const GArray *journeys,
-                          bool have_ended)
+                          bool have_ended, bool only_hung)
 {
     guint rank = 0;
     FOR_EACH_ITEM (const struct journey_row, journey, journeys) {
-        if ((!have_ended && !journey->is_hung) || rank++ >= view->limit)
+        if ((only_hung && !journey->is_hung) || rank++ >= view->limit)
             continue;
         const struct hop_row *hop = have_ended ? journey_worst_hop(journey) : journey_holder(journey);
         bool is_detailed = rank <= view_listed(view, rank, DETAILED_JOURNEYS);
@@ -212,12 +213,14 @@ void print_stuck(struct printer *printer, const struct view *view, const struct 
         has_hang |= journey->is_hung;
     if (has_hang)
         print_to(printer, "\nWhat is stuck? The oldest objects that never ended:\n");
-    print_ranking(printer, view, summary->stuck, false);
+    else if (summary->stuck && summary_is_running(summary))
+        print_to(printer, "\nWhat may be stuck? The oldest objects that have yet to end:\n");
+    print_ranking(printer, view, summary->stuck, false, has_hang || !summary_is_running(summary));
 }
 
 void print_slowest(struct printer *printer, const struct view *view, const struct summary *summary)
 {
     if (summary->slowest)
         print_to(printer, "\nWhy was it slow? The slowest objects:\n");
-    print_ranking(printer, view, summary->slowest, true);
+    print_ranking(printer, view, summary->slowest, true, false);
 }

@@ -91,7 +91,9 @@ a_hung_model_gets_an_answer() {
     assert_json stdout '.stuck | length == 1 and .[0].kind == "lost" and .[0].hops[0].path == "top::q0"'
     assert_json stdout ".until == 5000 and (.kinds[] | select(.name == \"request\") | .count == 500 * $threads)"
     attach report
-    assert_contains stdout 'top::q0'
+    grep -q '^Objects in flight: 1. The oldest, lost [0-9]*, is in top::q0' stdout
+    assert_contains stdout 'top::q0  <- still there'
+    assert_contains stdout 'no time passed while an entity was blocked'
     run 0 "$simtrack" attach
     grep -q "^$pid .*model .* 5,000  *0  has stood for" stdout || fail "$(cat stdout)"
     attach dump
@@ -141,7 +143,7 @@ top::q1::objects,7000,7490,50'
 
 pause_resume_and_filter_reach_every_partition() {
   export SLOW=1
-  start busy 4 --perfetto
+  start busy 4 --perfetto --stats-file final.json
   attach pause
   let_run
   paused=$(tick_now)
@@ -159,6 +161,8 @@ pause_resume_and_filter_reach_every_partition() {
   assert_perfetto trace.pftrace "$paths ts < 5000 ORDER BY path)" 0123 \
     "SELECT count(*) FROM timeline WHERE name = 'request' AND ts BETWEEN $paused AND $still_paused" 0 \
     "$paths ts > $still_paused ORDER BY path)" 0123 "$paths ts > $filtered ORDER BY path)" 03
+  # The tracker's own clock never moves, and the pause is left out of its time too.
+  assert_json final.json ".ticks <= .until - ($still_paused - $paused)"
 }
 
 a_run_without_statistics_is_reported_from_its_trace() {
@@ -215,6 +219,7 @@ only_the_same_user_gets_in() {
 }
 
 each_clean_end_leaves_nothing_behind() {
+  export TSAN_OPTIONS="${TSAN_OPTIONS:-} report_thread_leaks=0" # only a close joins the library's threads
   for habit in exiting forking; do
     start $habit 1 --stats-file final.json
     attach report

@@ -49,6 +49,7 @@ static void end_round(simtrack_entity *queue)
     if (++rounds == 1 && is("hung")) {
         simtrack_set_time(simtrack_entity_tracker(queue), UINT64_C(10) * STEPS_PER_ROUND);
         simtrack_enter(queue, simtrack_object_new(queue, "lost", 0));
+        simtrack_block(queue, NULL, "no answer");
     }
     if (rounds == 1)
         touch("started");

@@ -6,8 +6,9 @@
 #include "core/tracker/timers.h"
 
 #define PATIENCE_US 500000
-/* Once one has stopped, others may be waiting for it, or for its thread. */
-#define STOPPED_PATIENCE_US 20000
+/* Once one has stopped, others may be waiting for it, or for its thread. One whose clock stands
+ * comes only if it keeps setting the same time. */
+#define BRIEF_PATIENCE_US 20000
 /* A partition's own store to `next_due` can undo a hail. */
 #define HAIL_PERIOD_US 2000
 
@@ -181,6 +182,30 @@ void steering_answer(simtrack_tracker *partition)
     attend(partition, 0);
 }
 
+bool steering_has_orders(const struct steering *steering)
+{
+    return steering && steering->orders->len;
+}
+
+bool steering_owes(simtrack_tracker *partition, uint64_t *tick)
+{
+    const struct steering *steering = partition->run->steering;
+    const struct post *post = g_hash_table_lookup(steering->posts, partition);
+    partition->is_hailed = false;
+    if (post->obeyed == steering->orders->len)
+        return false;
+    *tick = g_array_index(steering->orders, struct order, post->obeyed).obeyed_at;
+    return true;
+}
+
+void steering_obey_next(simtrack_tracker *partition)
+{
+    struct steering *steering = partition->run->steering;
+    pthread_mutex_lock(&steering->lock);
+    obey_next(steering, g_hash_table_lookup(steering->posts, partition));
+    pthread_mutex_unlock(&steering->lock);
+}
+
 bool steering_hold(simtrack_tracker *partition, uint64_t seconds)
 {
     return attend(partition, g_get_monotonic_time() + (int64_t)MIN(seconds, INT32_MAX) * G_USEC_PER_SEC);
@@ -257,14 +282,15 @@ static guint summon(struct steering *steering)
         FOR_EACH_POST (post, steering) {
             bool moves = look_at(post, now) < STANDING_US;
             if (steering->is_gathering && post->is_stopped)
-                until = MIN(until, now + STOPPED_PATIENCE_US);
+                until = MIN(until, now + BRIEF_PATIENCE_US);
             if (post->obeyed == steering->orders->len && (post->is_stopped || !steering->is_gathering))
                 continue;
             hail(post);
             missing += has_clock(steering, post);
             awaited += moves && (post->partition->index || has_clock(steering, post));
         }
-        if (!awaited || now >= until)
+        until = awaited ? until : MIN(until, now + BRIEF_PATIENCE_US);
+        if (!(awaited || missing) || now >= until)
             return missing;
         wait_until(steering, now + HAIL_PERIOD_US);
     }
@@ -293,6 +319,7 @@ struct receipt steering_order(struct steering *steering, struct order order)
     guint late = summon(steering);
     struct receipt receipt = steering->receipt;
     receipt.late = late;
+    g_array_index(steering->orders, struct order, steering->orders->len - 1).obeyed_at = receipt.tick;
     pthread_mutex_unlock(&steering->lock);
     return receipt;
 }

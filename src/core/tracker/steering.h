@@ -15,6 +15,11 @@ void steering_free(struct steering *steering);
 /* Does nothing unless the run has a steering. `parent` is NULL for the first partition. */
 void steering_add(simtrack_tracker *partition, simtrack_tracker *parent);
 void steering_answer(simtrack_tracker *partition);
+/* These three are for a close, when no more orders come. The second gives the tick at which other partitions
+ * obeyed the next order that this one has not. */
+bool steering_has_orders(const struct steering *steering);
+bool steering_owes(simtrack_tracker *partition, uint64_t *tick);
+void steering_obey_next(simtrack_tracker *partition);
 /* Keeps the run at its start until steering_let_start, and answers meanwhile. False if the time ran out. */
 bool steering_hold(simtrack_tracker *partition, uint64_t seconds);
 
@@ -51,6 +56,7 @@ struct order {
     uint64_t sinks;
     uint64_t from, until; /* of a resume: 0 is at once, and UINT64_MAX for good */
     const char *filter;   /* which is valid */
+    uint64_t obeyed_at;   /* steering_order fills it in */
 };
 
 struct receipt {

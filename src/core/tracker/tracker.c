@@ -66,6 +66,20 @@ static void catch_up(simtrack_tracker *partition)
     cuts_apply_requests(partition);
 }
 
+/* A partition whose clock has stood is still paused for the same ticks as the others. */
+static void follow_orders(const struct run *run)
+{
+    uint64_t furthest = 0, tick;
+    for (guint i = 0; i < run->partitions->len; i++)
+        furthest = MAX(furthest, simtrack_now(run->partitions->pdata[i]));
+    for (guint i = 0; i < run->partitions->len; i++) {
+        simtrack_tracker *partition = run->partitions->pdata[i];
+        for (; steering_owes(partition, &tick); steering_obey_next(partition))
+            simtrack_set_time(partition, MAX(tick, partition->now));
+        simtrack_set_time(partition, furthest);
+    }
+}
+
 static void close_streams(struct run *run)
 {
     for (guint i = 0; i < run->partitions->len; i++)
@@ -112,8 +126,8 @@ bool simtrack_close(simtrack_tracker *tracker, simtrack_error **error)
     GError *problem = NULL;
     if (run->companion)
         run->companion->end(run->companion, SIMTRACK_ENDING_CLOSE);
-    for (guint i = 0; run->steering && i < run->partitions->len; i++)
-        steering_answer(run->partitions->pdata[i]);
+    if (steering_has_orders(run->steering))
+        follow_orders(run);
     run->is_closing = true;
     close_streams(run);
     for (unsigned i = 0; i < run->backend_count; i++) {
