@@ -116,7 +116,7 @@ bool input_make_regular(struct input *input, GError **error)
         return true;
     struct output_file copy;
     int cause = output_file_temporary(&copy);
-    g_autofree uint8_t *piece = g_malloc(PIECE_SIZE);
+    uint8_t *piece = g_malloc(PIECE_SIZE);
     memcpy(piece, input->head, input->head_size);
     for (ssize_t size = (ssize_t)input->head_size; size && !cause;
          size = input_read(input->fd, piece, PIECE_SIZE)) {
@@ -125,6 +125,7 @@ bool input_make_regular(struct input *input, GError **error)
         else if (!output_file_write(&copy, &(struct iovec){piece, (size_t)size}, 1))
             cause = copy.failed;
     }
+    g_free(piece);
     close(input->fd);
     input->fd = copy.fd;
     return !cause || fail(error, "%s: cannot copy it to a file in %s: %s", input->name, g_get_tmp_dir(),

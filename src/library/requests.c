@@ -283,6 +283,34 @@ static bool read_time(const struct desk *desk, const struct message *request, co
     return false;
 }
 
+/* `first` is the earliest tick that it could record. */
+static bool fits_windows(const struct desk *desk, const struct order *order, uint64_t first, GError **error)
+{
+    for (unsigned i = 0; i < desk->run->backend_count; i++) {
+        const struct backend_config *config = desk->run->backends[i].config;
+        bool is_outside = order->until == UINT64_MAX ? first >= config->until
+                                                     : first < config->from || order->until > config->until;
+        if ((order->sinks >> i & 1) && is_outside)
+            return fail(error, "that lies outside the run's --%s-%s", config->offer.ops.name,
+                        order->until != UINT64_MAX && first < config->from ? "from" : "until");
+    }
+    return true;
+}
+
+/* A backend that is not paused is left alone, or the stretch would end its recording. */
+static bool plan_stretch(const struct desk *desk, struct order *order, uint64_t length, GError **error)
+{
+    struct sighting sighting = steering_look(desk->steering);
+    uint64_t first = sighting.is_held ? 0 : sighting.tick + 1;
+    if (order->from < first)
+        return fail(error, "--from: the run is at tick %s already", NUMBER(sighting.tick));
+    order->from = order->from == UINT64_MAX ? first : order->from;
+    order->until = length == UINT64_MAX ? length : order->from + length;
+    order->sinks &= sighting.paused;
+    return (order->sinks || fail(error, "it is recording already; give `pause` first")) &&
+           fits_windows(desk, order, order->from, error);
+}
+
 static char *answer_resume(struct desk *desk, const struct message *request,
                            G_GNUC_UNUSED struct message *reply, GError **error)
 {
@@ -295,24 +323,20 @@ static char *answer_resume(struct desk *desk, const struct message *request,
         return NULL;
     if (order.from == UINT64_MAX && length == UINT64_MAX) {
         order.from = 0;
-        return give_order(desk, order, g_strdup("resumed"));
+        bool is_for_several = order.sinks & (order.sinks - 1);
+        bool fits = is_for_several || fits_windows(desk, &order, steering_look(desk->steering).tick, error);
+        return fits ? give_order(desk, order, g_strdup("resumed")) : NULL;
     }
     /* So that every partition can still start on the same tick. */
     steering_gather(desk->steering);
-    struct sighting sighting = steering_look(desk->steering);
-    uint64_t first = sighting.is_held ? 0 : sighting.tick + 1;
-    if (order.from < first) {
+    if (!plan_stretch(desk, &order, length, error)) {
         steering_release(desk->steering);
-        fail(error, "--from: the run is at tick %s already", NUMBER(sighting.tick));
         return NULL;
     }
-    order.from = order.from == UINT64_MAX ? first : order.from;
-    if (length == UINT64_MAX)
-        return give_order(desk, order, g_strdup_printf("resumes at tick %s", NUMBER(order.from)));
-    order.until = order.from + length;
-    return give_order(
-        desk, order,
-        g_strdup_printf("records from tick %s until %s", NUMBER(order.from), NUMBER(order.until)));
+    return give_order(desk, order,
+                      length == UINT64_MAX ? g_strdup_printf("resumes at tick %s", NUMBER(order.from))
+                                           : g_strdup_printf("records from tick %s until %s",
+                                                             NUMBER(order.from), NUMBER(order.until)));
 }
 
 static char *answer_filter(struct desk *desk, const struct message *request,

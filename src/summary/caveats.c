@@ -140,7 +140,10 @@ void summary_note_running(struct summary *summary, const char *clock)
             APPEND(summary->caveats, *caveat);
 }
 
-bool summary_is_running(const struct summary *summary)
+bool summary_has_caveat(const struct summary *summary, const char *name)
 {
-    return summary->caveats && !strcmp(ITEM(summary->caveats, struct named_text, 0)->name, "running");
+    FOR_EACH_ITEM (const struct named_text, caveat, summary->caveats)
+        if (!strcmp(caveat->name, name))
+            return true;
+    return false;
 }

@@ -195,7 +195,7 @@ const char *summary_text(struct summary *summary, const char *text);
 void summary_add_caveats(struct summary *summary, uint32_t caveats, uint64_t mistakes, uint64_t beyond);
 /* Says first that the run is still going, with these words on its clock, and not that it is unfinished. */
 void summary_note_running(struct summary *summary, const char *clock);
-bool summary_is_running(const struct summary *summary);
+bool summary_has_caveat(const struct summary *summary, const char *name);
 /* Orders names as people do: 2 before 10. */
 int compare_names(const char *a, const char *b);
 /* For sorting rows that start with a path or a name, and struct time_row. */

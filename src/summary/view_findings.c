@@ -72,10 +72,13 @@ static void tell_of_oldest(GArray *findings, const struct printer *printer, cons
 {
     const struct journey_row *oldest = ITEM(summary->stuck, struct journey_row, 0);
     const struct hop_row *holder = journey_holder(oldest);
-    FINDING("in flight",
-            "Objects in flight: %s. The oldest, %s %" PRIu64 ", is in %s and has taken %s so far.",
-            NUMBER(unfinished_objects(summary)), oldest->kind, oldest->id,
-            holder ? path_or_root(holder->path) : "no entity", DURATION(oldest->ticks));
+    /* One that ended in a pause has no end either, and the last pause may still last. */
+    g_autofree char *start =
+        summary_has_caveat(summary, "partial")
+            ? g_strdup_printf("At %s the oldest object", MOMENT(summary->until))
+            : g_strdup_printf("Objects in flight: %s. The oldest", NUMBER(unfinished_objects(summary)));
+    FINDING("in flight", "%s, %s %" PRIu64 ", is in %s and has taken %s so far.", start, oldest->kind,
+            oldest->id, holder ? path_or_root(holder->path) : "no entity", DURATION(oldest->ticks));
 }
 
 static bool has_blocks(const struct summary *summary)
@@ -171,7 +174,7 @@ GArray *list_findings(const struct printer *printer, const struct summary *summa
             FINDING("trigger", "This dump was set off %s.", entry->text);
     tell_of_deadlock(findings, printer, summary);
     bool has_hang = tell_of_hang(findings, printer, summary);
-    bool is_in_flight = !has_hang && summary->stuck && summary_is_running(summary);
+    bool is_in_flight = !has_hang && summary->stuck && summary_has_caveat(summary, "running");
     if (is_in_flight)
         tell_of_oldest(findings, printer, summary);
     tell_of_errors(findings, printer, summary);

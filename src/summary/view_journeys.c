@@ -213,9 +213,9 @@ void print_stuck(struct printer *printer, const struct view *view, const struct 
         has_hang |= journey->is_hung;
     if (has_hang)
         print_to(printer, "\nWhat is stuck? The oldest objects that never ended:\n");
-    else if (summary->stuck && summary_is_running(summary))
+    else if (summary->stuck && summary_has_caveat(summary, "running"))
         print_to(printer, "\nWhat may be stuck? The oldest objects that have yet to end:\n");
-    print_ranking(printer, view, summary->stuck, false, has_hang || !summary_is_running(summary));
+    print_ranking(printer, view, summary->stuck, false, has_hang || !summary_has_caveat(summary, "running"));
 }
 
 void print_slowest(struct printer *printer, const struct view *view, const struct summary *summary)

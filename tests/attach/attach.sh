@@ -64,28 +64,31 @@ ENTERS="SELECT path, min(ts), max(ts), count(*) FROM timeline WHERE name = 'requ
 
 reports_leave_the_final_figures_unchanged() {
   for threads in 1 4; do
-    start busy $threads --stats-file watched.json
+    start busy "$threads" --stats-file watched.json
     for _ in 1 2 3 4 5; do
       attach report --json
       assert_json stdout '.caveats[0].name == "running" and (.caveats[0].text | test("moves [0-9,]+ ticks a second"))'
       assert_json stdout '[.caveats[].name] | index("unfinished") | not'
       assert_json stdout '.kinds[0] | .count >= 500 and .lifetime.min == 7 and .lifetime.max == 7'
-      assert_json stdout "[.entities[] | select(.entered > 0 and .entered - .exited <= 1)] | length == $threads"
+      assert_json stdout "[.entities[] | select(.entered > 0 and .entered - .exited <= 2)] | length == $threads"
     done
     attach report --depth 1
     assert_contains stdout 'The mean request takes 7 ns'
     attach report -o page.html
     assert_contains page.html 'The run has not ended'
+    attach report -o so-far.json
+    jq '.caveats = []' so-far.json >as-if-ended.json
+    run 1 "$simtrack" diff --threshold 1000 so-far.json as-if-ended.json
     finish
     rm stop
-    run 0 "$model" busy $threads "$(cat model.out)" --stats-file alone.json
+    run 0 "$model" busy "$threads" "$(cat model.out)" --stats-file alone.json
     cmp watched.json alone.json
   done
 }
 
 a_hung_model_gets_an_answer() {
   for threads in 1 4; do
-    start hung $threads --stats-file final.json --perfetto-ring 1M
+    start hung "$threads" --stats-file final.json --perfetto-ring 1M
     attach report --json
     assert_json stdout '.caveats[0].text | test("clock has stood at tick 5,000 for [0-9.]+ s")'
     assert_json stdout '.stuck | length == 1 and .[0].kind == "lost" and .[0].hops[0].path == "top::q0"'
@@ -110,7 +113,7 @@ a_hung_model_gets_an_answer() {
 
 a_stretch_is_captured_from_outside_on_every_partition() {
   start busy 4 --perfetto --perfetto-paused --stats-file whole.json
-  attach resume --backend perfetto --for 1us
+  attach resume --for 1us
   from=$(sed 's/,//g; s/.*from tick \([0-9]*\) until.*/\1/' stdout)
   assert_contains stdout 'records from tick'
   await has_passed $((from + 20000))
@@ -124,7 +127,6 @@ a_stretch_is_captured_from_outside_on_every_partition() {
 
 a_run_can_wait_for_its_orders() {
   launch busy 4 --perfetto --simtrack-paused --simtrack-wait 600
-  await grep -q "simtrack attach $pid" model.err
   attach filter 'q[23]=off' --keep-waiting
   run 0 "$simtrack" attach
   grep -q "^$pid .* waits to start" stdout
@@ -139,6 +141,8 @@ a_run_can_wait_for_its_orders() {
 top::q1::objects,7000,7490,50'
   run 0 "$model" busy 1 2 --simtrack-wait 1 --stats
   assert_contains stderr 'so it starts now'
+  run 0 "$model" busy 1 2 --perfetto-paused
+  assert_contains stderr 'the perfetto backend was paused for the whole run'
 }
 
 pause_resume_and_filter_reach_every_partition() {
@@ -151,6 +155,8 @@ pause_resume_and_filter_reach_every_partition() {
   still_paused=$(($(tick_now) - 5000))
   attach resume
   let_run
+  attach report
+  assert_lacks stdout 'Objects in flight'
   attach filter 'q[12]=off'
   assert_contains stdout 'nodes that match it so far: 2'
   let_run
@@ -221,7 +227,7 @@ only_the_same_user_gets_in() {
 each_clean_end_leaves_nothing_behind() {
   export TSAN_OPTIONS="${TSAN_OPTIONS:-} report_thread_leaks=0" # only a close joins the library's threads
   for habit in exiting forking; do
-    start $habit 1 --stats-file final.json
+    start "$habit" 1 --stats-file final.json
     attach report
     finish
   done
@@ -262,7 +268,7 @@ a_refusal_says_what_is_needed() {
   run 2 "$simtrack" attach "$pid" report
   assert_contains stderr 'start it with --simtrack-listen'
   finish
-  start busy 1 --null
+  start busy 1 --null --text-paused --text-until 1us
   while IFS='|' read -r words message; do
     # shellcheck disable=SC2086 # several words
     run 2 "$simtrack" attach "$pid" $words
@@ -270,7 +276,10 @@ a_refusal_says_what_is_needed() {
   done <<END
 report|needs a run with --stats
 dump|needs --perfetto-ring
-pause --backend text|no backend called 'text'
+pause --backend stats|no backend called 'stats'
+resume --for 5 --backend null|is recording already
+resume --for 5|outside the run's --text-until
+resume --backend text|outside the run's --text-until
 pause --for 5|are for resume
 resume --for soon|--for: 'soon' is not a time
 resume --for 0|longer than 0

@@ -58,8 +58,10 @@ static void errors_in_one_window_give_one_dump_with_its_before_and_after(void **
     serve_until(queue, 100500);
     assert_true(file_exists(FIRST_DUMP));
     serve_until(queue, 200000);
-    assert_contains(close_queue(queue, 1),
-                    FIRST_DUMP "', set off at tick 100000: soc::queue logged an error: parity fault");
+    const char *printed = close_queue(queue, 1);
+    assert_contains(printed,
+                    "'" FIRST_DUMP "', set off at tick 100000: soc::queue logged an error: parity fault");
+    assert_contains(printed, "inside another's window: 2");
     assert_perfetto(FIRST_DUMP, REQUESTS, "99000,100495,150", MARKS,
                     "soc::queue::log,100000,trigger: soc::queue logged an error: parity fault");
     struct outcome verdict = SIMTRACK("verify", FIRST_DUMP, "trace.pftrace");
@@ -150,6 +152,14 @@ static void a_pause_is_no_hang_and_ages_nothing_that_ended_in_it(void **state UN
     simtrack_resume(tracker);
     serve_until(queue, 9000);
     assert_string_equal(close_queue(queue, 0), "");
+}
+
+static void a_run_with_no_such_object_does_not_pass_for_a_clean_one(void **state UNUSED)
+{
+    simtrack_entity *queue =
+        open_queue("--perfetto-ring 1M --perfetto-trigger-hang 100 --perfetto-trigger-kind typo");
+    serve_until(queue, 1000);
+    assert_contains(close_queue(queue, 0), "no object of the --perfetto-trigger-kind was recorded");
 }
 
 static void what_a_ring_or_the_limit_leaves_out_is_told(void **state UNUSED)
@@ -268,6 +278,7 @@ static void a_dump_has_the_same_window_of_all_threads(void **state UNUSED)
     simtrack_tracker *tracker =
         open_run("--perfetto-ring 128K --perfetto-trigger-age 1us --perfetto-trigger-hang 1us");
     pthread_t threads[THREADS];
+    simtrack_metadata(tracker, "seed", "7");
     pthread_barrier_init(&meeting, NULL, THREADS);
     for (unsigned i = 0; i < THREADS; i++)
         simtrack_partition_new(queues[i] = entity(tracker, textf("q%u", i)));
@@ -277,6 +288,9 @@ static void a_dump_has_the_same_window_of_all_threads(void **state UNUSED)
         pthread_join(threads[i], NULL);
     assert_true(file_exists(FIRST_DUMP));
     assert_lacks(close_queue(simtrack_root(tracker), 1), "warning");
+    const char *verdict = SIMTRACK("verify", FIRST_DUMP).out;
+    assert_contains(verdict, "seed = 7");
+    assert_contains(verdict, ", last in q1, is older than 1000 ticks");
     assert_perfetto(FIRST_DUMP, REQUESTS, "30000,33001,1204",
                     "SELECT path, ts, dur FROM timeline WHERE name = 'load'", "q1::objects,30100,2900");
 }
@@ -323,7 +337,7 @@ static struct expectation run_at_random(const struct plan *plan, const char *opt
     simtrack_tracker *tracker = open_run(options);
     simtrack_entity *places[] = {entity(tracker, "a"), entity(tracker, "b")};
     simtrack_object objects[SLOTS] = {0};
-    uint64_t made[SLOTS], last_finish = 0, now = 0;
+    uint64_t made[SLOTS], last_finish = FOR_EVER, now = 0;
     memset(made, 0xff, sizeof made);
     for (uint64_t step = 0; step < STEPS; step++) {
         uint64_t next = now + rng_below(&rng, rng_one_in(&rng, 300) ? 400 : 4), slot = rng_below(&rng, SLOTS);
@@ -337,6 +351,7 @@ static struct expectation run_at_random(const struct plan *plan, const char *opt
             objects[slot] = simtrack_object_new(place, "load", step);
             simtrack_enter(place, objects[slot]);
             made[slot] = now;
+            last_finish = last_finish == FOR_EVER ? now : last_finish;
         } else if (rng_one_in(&rng, 2)) {
             simtrack_move(place, objects[slot]);
         } else {
@@ -404,6 +419,7 @@ int main(void)
         TEST(an_object_that_never_ends_fires_once_and_is_followed_until_the_ring_is_full),
         TEST(an_object_that_is_told_late_fires_at_its_end),
         TEST(a_pause_is_no_hang_and_ages_nothing_that_ended_in_it),
+        TEST(a_run_with_no_such_object_does_not_pass_for_a_clean_one),
         TEST(what_a_ring_or_the_limit_leaves_out_is_told),
         TEST(a_run_writes_nothing_unless_a_trigger_fired_or_it_was_killed),
         TEST(a_dump_that_cannot_be_cut_down_is_kept_whole),

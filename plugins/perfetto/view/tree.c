@@ -180,7 +180,7 @@ static void open_path_to(struct trace_view *view, const struct subject *subject)
 static const struct subject *first_of_several(const struct trace_view *view)
 {
     const struct subject *parent = view->subjects->pdata[0];
-    for (guint i = 1; i < view->subjects->len; i++) {
+    for (guint i = 1; parent && i < view->subjects->len; i++) {
         const struct subject *subject = view->subjects->pdata[i];
         if (!subject || !subject->is_shown || subject->parent != parent)
             continue;

@@ -88,8 +88,9 @@ void restarts_free(struct restarts *restarts)
 
 void restarts_note_declaration(struct encoder *encoder, const uint8_t *packet, size_t size)
 {
-    if (encoder->restarts)
-        batches_add(&encoder->restarts->declarations, packet, size);
+    if (!encoder->restarts)
+        return;
+    batches_add(&encoder->restarts->declarations, packet, size);
     if (encoder->is_in_restart)
         batches_add(&encoder->restarts->owed, packet, size);
 }

@@ -72,7 +72,7 @@ static bool read_triggers(const simtrack_host *host, struct settings *settings)
         !read_ticks(host, "trigger-age", &settings->trigger_age) ||
         !read_ticks(host, "trigger-hang", &settings->trigger_hang))
         return false;
-    bool watches = settings->trigger_age != NO_TIME || settings->trigger_hang != NO_TIME;
+    bool watches = settings_watch_objects(settings);
     settings->trigger_kind = host->option(host, "trigger-kind");
     settings->dumps_only = host->option(host, "dumps-only");
     settings->has_triggers =

@@ -24,4 +24,9 @@ bool settings_read(const simtrack_host *host, struct settings *settings);
 /* The option that needs a regular file, if one is given. */
 const char *settings_file_option(const struct settings *settings);
 
+static inline bool settings_watch_objects(const struct settings *settings)
+{
+    return settings->trigger_age != NO_TIME || settings->trigger_hang != NO_TIME;
+}
+
 #endif

@@ -69,6 +69,7 @@ static struct window *open_window(struct encoder *encoder, const struct trigger 
     pthread_mutex_lock(&triggers->lock);
     bool is_held_off = trigger->tick >= triggers->quiet_from && trigger->tick < triggers->quiet_until;
     bool is_spent = trigger->cause != TRIGGER_CALL && triggers->fired[trigger->cause] >= settings->dumps;
+    triggers->held_off += is_held_off;
     triggers->passed_over += is_spent && !is_held_off && settings->dumps;
     if (!is_held_off && !is_spent) {
         window = window_new(settings, trigger);
@@ -155,7 +156,7 @@ static bool write_window(struct recorder *recorder, struct window *window)
     bool is_written = rings_dump(recorder, &dump, &error);
     recorder->triggers->due_count--;
     if (is_written && trim(recorder, window, path, &error))
-        host->warn(host, "wrote '%s', set off %s", path, window->reason);
+        host->warn(host, "wrote '%s', set off %s", strrchr(path, '/') + 1, window->reason);
     else
         is_written = dump_failed(recorder, error);
     if (is_written && window->wants_start && dump.whole_from > window->from)
@@ -220,6 +221,7 @@ uint64_t triggers_segment_size(const struct encoder *encoder)
 void triggers_on_full_segment(struct encoder *encoder, uint64_t tick)
 {
     struct recorder *recorder = encoder->recorder;
+    const simtrack_host *host = recorder->host;
     struct triggers *triggers = recorder->triggers;
     uint64_t until;
     for (struct window *window; triggers_are_due(recorder) &&
@@ -229,25 +231,43 @@ void triggers_on_full_segment(struct encoder *encoder, uint64_t tick)
         pthread_mutex_lock(&triggers->lock);
         end_window(triggers, window, CLAMP(tick, window->from, until - 1) + 1);
         pthread_mutex_unlock(&triggers->lock);
-        if (write_window(recorder, window) && whole_until < until)
-            recorder->host->warn(
-                recorder->host,
-                "warning: the ring was full before %s; give a larger --perfetto-ring to keep more",
-                until == NO_TIME ? "that object had ended" : "that dump's window had passed");
+        if (!write_window(recorder, window) || whole_until >= until)
+            continue;
+        if (tick >= until)
+            host->warn(host, "warning: one partition had reached only tick %" PRIu64 " by then", whole_until);
+        else
+            host->warn(host,
+                       "warning: the ring was full before %s; give a larger --perfetto-ring to keep more",
+                       until == NO_TIME ? "that object had ended" : "that dump's window had passed");
     }
+}
+
+/* A run with no dump must not pass for a clean one if nothing was watched. */
+static void tell_of_misses(const struct recorder *recorder)
+{
+    const simtrack_host *host = recorder->host;
+    const struct settings *settings = &recorder->settings;
+    const struct triggers *triggers = recorder->triggers;
+    if (settings_watch_objects(settings) && !triggers->first_seen)
+        host->warn(host, "warning: no %s was recorded, so no trigger could fire for an age or a hang",
+                   settings->trigger_kind ? "object of the --perfetto-trigger-kind" : "object");
+    if (triggers->held_off)
+        host->warn(host, "triggers that made no dump, being inside another's window: %" PRIu64,
+                   triggers->held_off);
+    if (triggers->passed_over)
+        host->warn(host,
+                   "warning: triggers that made no dump, being past the limit of --perfetto-dumps: %" PRIu64,
+                   triggers->passed_over);
 }
 
 bool triggers_finish(struct recorder *recorder)
 {
-    struct triggers *triggers = recorder->triggers;
     bool are_written = true;
     uint64_t until;
-    for (struct window *window; triggers && (window = take_window(triggers, NO_TIME, &until));)
+    if (!recorder->triggers)
+        return true;
+    for (struct window *window; (window = take_window(recorder->triggers, NO_TIME, &until));)
         are_written &= write_window(recorder, window);
-    if (triggers && triggers->passed_over)
-        recorder->host->warn(
-            recorder->host,
-            "warning: triggers that made no dump, being past the limit of --perfetto-dumps: %" PRIu64,
-            triggers->passed_over);
+    tell_of_misses(recorder);
     return are_written;
 }

@@ -20,11 +20,12 @@ struct triggers {
     perfetto_trimmer *trim;
     struct ages *ages;                /* or NULL */
     atomic_uint_least64_t lull;       /* the start of the last one that was taken for a hang, plus 1 */
+    atomic_uint_least64_t first_seen; /* the tick at which a watched object first came, plus 1 */
     atomic_uint due_count;            /* of windows that are not written yet */
     pthread_mutex_t lock;             /* for the rest */
     GQueue windows;                   /* those that nobody is writing */
     uint64_t quiet_from, quiet_until; /* the last window */
-    uint64_t fired[TRIGGER_CAUSES], passed_over;
+    uint64_t fired[TRIGGER_CAUSES], held_off, passed_over;
 };
 
 /* NULL if the settings ask for none. */

@@ -40,6 +40,9 @@ static void watch_object(void *stream, const simtrack_object_info *object, simtr
 {
     struct encoder *encoder = stream;
     struct ages *ages = ages_for(encoder, object);
+    struct triggers *triggers = encoder->recorder->triggers;
+    if (!triggers->first_seen && is_watched(encoder, object))
+        triggers->first_seen = tick + 1;
     if (ages && !data->word)
         encoder->shelves_used |= ages_add(ages, object);
     encode_object(stream, object, data, tick, origin);
@@ -84,12 +87,14 @@ void perfetto_arm(void *stream, simtrack_backend *table, perfetto_trimmer *trim)
     if (!recorder->triggers)
         return;
     recorder->triggers->trim = trim;
-    if (recorder->triggers->ages) {
+    if (settings_watch_objects(&recorder->settings)) {
         table->object = watch_object;
+        table->object_end = watch_end;
+    }
+    if (recorder->triggers->ages) {
         table->enter = watch_enter;
         table->object_release = watch_release;
     }
-    table->object_end = watch_end;
 }
 
 /* ---- As time passes from `tick` to `next`. Each returns the first tick at which it could fire. */
@@ -107,7 +112,9 @@ static uint64_t check_ages(struct encoder *encoder, uint64_t tick, uint64_t next
 static uint64_t check_for_hang(struct encoder *encoder, uint64_t tick, uint64_t next)
 {
     const struct recorder *recorder = encoder->recorder;
-    uint64_t since = MAX(encoder->recorded_from, encoder->partition->tick);
+    uint64_t first_seen = recorder->triggers->first_seen;
+    uint64_t since =
+        MAX(MAX(encoder->recorded_from, encoder->partition->tick), first_seen ? first_seen - 1 : next);
     for (const struct encoder *other = recorder->encoders; other; other = other->next) {
         uint64_t finish = atomic_load_explicit(&other->last_finish, memory_order_relaxed);
         since = MAX(since, finish);

@@ -8,6 +8,8 @@
 #include "base/errors.h"
 #include "summary/summary.h"
 
+enum { START_PATIENCE_MS = 2000, RETRY_MS = 10 };
+
 bool is_run_name(const char *word)
 {
     return g_regex_match_simple("^[1-9][0-9]{0,8}(\\.[1-9][0-9]*)?$", word,
@@ -71,9 +73,21 @@ static bool cannot_reach(const char *name, const char *folder, int cause, GError
         return fail(error, "process %s is another user's", name);
     return fail(
         error,
-        "process %s does not listen in '%s'; start it with --simtrack-listen, on its command line or in "
-        "$SIMTRACK",
+        "process %s does not listen in '%s', or not yet; start it with --simtrack-listen, on its command "
+        "line or in $SIMTRACK",
         name, folder);
+}
+
+/* A run that has just been started may not have opened its tracker yet. */
+static int await_socket(const char *name, const char *path)
+{
+    for (int waited_ms = 0;; waited_ms += RETRY_MS) {
+        bool is_last_try = waited_ms >= START_PATIENCE_MS || probe_process(name);
+        int fd = socket_connect(path);
+        if (fd >= 0 || is_last_try || (errno != ENOENT && errno != ECONNREFUSED))
+            return fd;
+        poll(NULL, 0, RETRY_MS);
+    }
 }
 
 static bool exchange(int fd, const char *name, const struct message *request, int seconds,
@@ -102,7 +116,7 @@ bool ask_run(const char *name, const struct message *request, int seconds, struc
     if (!check_folder(folder, error))
         return false;
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    int fd = socket_connect(path);
+    int fd = await_socket(name, path);
     if (fd < 0)
         return cannot_reach(name, folder, errno, error);
     bool is_answered = exchange(fd, name, request, seconds, reply, error);

@@ -122,11 +122,8 @@ static guint print_changes(struct printer *printer, const struct gate *gate, con
 
 static bool is_broken_off(const struct summary *summary)
 {
-    static const char *const names[] = {"unfinished", "damaged", "dropped", NULL};
-    FOR_EACH_ITEM (const struct named_text, caveat, summary->caveats)
-        if (g_strv_contains(names, caveat->name))
-            return true;
-    return false;
+    return summary_has_caveat(summary, "running") || summary_has_caveat(summary, "unfinished") ||
+           summary_has_caveat(summary, "damaged") || summary_has_caveat(summary, "dropped");
 }
 
 static GString *describe_deadlock(const struct summary *summary)

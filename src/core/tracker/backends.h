@@ -10,8 +10,8 @@ struct backend {
     const struct backend_config *config;
     const struct supervisor *supervisor;
     void *self;
-    atomic_bool is_closed;
-    GRecMutex lock; /* for one that has no streams */
+    atomic_bool is_closed, has_restarted; /* the second, after a pause or at its window */
+    GRecMutex lock;                       /* for one that has no streams */
     GError *failure;
     atomic_uint caveats;
 };

@@ -104,6 +104,7 @@ static void apply_window(struct sink *sink)
     } else {
         if (sink->ops == sink->backend->ops)
             sink->started_at = partition->now;
+        sink->backend->has_restarted = true;
         start(sink, (simtrack_cut){.reason = SIMTRACK_CUT_WINDOW});
     }
     sinks_refresh(partition);

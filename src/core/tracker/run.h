@@ -34,12 +34,12 @@ struct simtrack_tracker {
     struct sink *sinks;
     uint64_t recording; /* a bit per sink */
     uint64_t cut_requests;
-    uint64_t era;          /* counts cuts */
-    uint64_t tracing;      /* a bit per sink that follows objects and waits */
-    uint64_t paused;       /* a bit per sink */
-    uint64_t alarm;        /* the first of its sinks' */
-    atomic_bool is_hailed; /* see steering.h */
-    bool clock_has_ended;  /* sinks have been told so, at `clock_end` */
+    uint64_t era;                 /* counts cuts */
+    uint64_t tracing;             /* a bit per sink that follows objects and waits */
+    atomic_uint_least64_t paused; /* a bit per sink */
+    uint64_t alarm;               /* the first of its sinks' */
+    atomic_bool is_hailed;        /* see steering.h */
+    bool clock_has_ended;         /* sinks have been told so, at `clock_end` */
     uint64_t clock_end;
     bool has_run;     /* its clock has moved, so the thread that runs it is known */
     bool interrupted; /* an urgent cut is due, or this is a forked child */

@@ -27,6 +27,7 @@ struct steering {
     GHashTable *posts; /* by partition */
     GArray *orders;
     struct receipt receipt; /* for the last of them */
+    uint64_t paused;        /* the sinks that the orders leave so */
     bool is_gathering, is_held, may_start;
 };
 
@@ -109,6 +110,8 @@ static guint obey(simtrack_tracker *partition, const struct order *order)
     if (order->kind == ORDER_FILTER)
         return filter_add(partition, order->sinks, filter_parse(order->filter, NULL));
     timers_discard(partition, is_edge, &order->sinks);
+    if (order->from > partition->now)
+        cuts_set_paused(partition, order->sinks, true);
     if (order->kind == ORDER_RESUME && order->until > partition->now)
         set_edge(partition, order->sinks, order->from, &resume_timer);
     set_edge(partition, order->sinks, order->kind == ORDER_RESUME ? order->until : 0, &pause_timer);
@@ -171,7 +174,8 @@ static bool attend(simtrack_tracker *partition, int64_t held_until)
         post->is_stopped = steering->is_gathering;
         wait_until(steering, steering->is_held ? held_until : now + PATIENCE_US);
     }
-    post->is_stopped = partition->is_hailed = false;
+    post->is_stopped = false;
+    partition->is_hailed = false;
     bool may_start = steering->may_start;
     pthread_mutex_unlock(&steering->lock);
     return may_start;
@@ -240,7 +244,8 @@ static bool has_clock(const struct steering *steering, const struct post *post)
 struct sighting steering_look(struct steering *steering)
 {
     pthread_mutex_lock(&steering->lock);
-    struct sighting sighting = {.stood_us = INT64_MAX, .is_held = steering->is_held};
+    struct sighting sighting = {
+        .stood_us = INT64_MAX, .paused = steering->paused, .is_held = steering->is_held};
     int64_t now = g_get_monotonic_time();
     FOR_EACH_POST (post, steering) {
         if (steering->is_held)
@@ -254,6 +259,8 @@ struct sighting steering_look(struct steering *steering)
             sighting.first = (struct clock_sight){post->partition->root->info.path, post->tick, stood_us};
         if (post->obeyed < steering->orders->len)
             hail(post);
+        else
+            sighting.paused |= post->partition->paused;
     }
     pthread_mutex_unlock(&steering->lock);
     return sighting;
@@ -314,6 +321,10 @@ struct receipt steering_order(struct steering *steering, struct order order)
     order.filter = g_strdup(order.filter);
     pthread_mutex_lock(&steering->lock);
     g_array_append_val(steering->orders, order);
+    if (order.kind == ORDER_RESUME && order.until == UINT64_MAX && !order.from)
+        steering->paused &= ~order.sinks;
+    else if (order.kind != ORDER_FILTER)
+        steering->paused |= order.sinks;
     steering->receipt = (struct receipt){0};
     steering->is_gathering = false;
     guint late = summon(steering);

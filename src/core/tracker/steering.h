@@ -37,6 +37,7 @@ struct clock_sight {
 struct sighting {
     uint64_t tick;    /* the furthest */
     int64_t stood_us; /* since any clock moved */
+    uint64_t paused;  /* the sinks that are, in any partition, or that an order will pause */
     bool is_held;
     guint standing;           /* partitions whose clock once moved, and has stood for a while; */
     struct clock_sight first; /* and of those, the one that has stood longest */

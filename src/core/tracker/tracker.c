@@ -66,18 +66,30 @@ static void catch_up(simtrack_tracker *partition)
     cuts_apply_requests(partition);
 }
 
-/* A partition whose clock has stood is still paused for the same ticks as the others. */
-static void follow_orders(const struct run *run)
+/* Whether the tracker's own clock never moved, while a partition's reached a window. */
+static bool has_missed_window(const struct run *run, uint64_t furthest)
+{
+    for (unsigned i = 0; i < run->backend_count && !run->main->has_run; i++)
+        if (run->backends[i].config->from && run->backends[i].config->from <= furthest)
+            return true;
+    return false;
+}
+
+/* A partition whose clock has stood is paused for the same ticks as the others, and what the tracker itself
+ * holds, such as metadata, is in their windows. */
+static void bring_up_idlers(const struct run *run)
 {
     uint64_t furthest = 0, tick;
     for (guint i = 0; i < run->partitions->len; i++)
         furthest = MAX(furthest, simtrack_now(run->partitions->pdata[i]));
-    for (guint i = 0; i < run->partitions->len; i++) {
+    for (guint i = 0; steering_has_orders(run->steering) && i < run->partitions->len; i++) {
         simtrack_tracker *partition = run->partitions->pdata[i];
         for (; steering_owes(partition, &tick); steering_obey_next(partition))
             simtrack_set_time(partition, MAX(tick, partition->now));
         simtrack_set_time(partition, furthest);
     }
+    if (has_missed_window(run, furthest))
+        simtrack_set_time(run->main, furthest);
 }
 
 static void close_streams(struct run *run)
@@ -113,6 +125,8 @@ static void warn_of_unreached_window(const struct backend *backend, uint64_t las
     if (last_tick < backend->config->from)
         console_report("warning: the run ended at tick %" PRIu64 ", before --%s-from (tick %" PRIu64 ")",
                        last_tick, backend->ops->name, backend->config->from);
+    else if (backend->config->starts_paused && !backend->has_restarted)
+        console_report("warning: the %s backend was paused for the whole run", backend->ops->name);
 }
 
 bool simtrack_close(simtrack_tracker *tracker, simtrack_error **error)
@@ -126,8 +140,7 @@ bool simtrack_close(simtrack_tracker *tracker, simtrack_error **error)
     GError *problem = NULL;
     if (run->companion)
         run->companion->end(run->companion, SIMTRACK_ENDING_CLOSE);
-    if (steering_has_orders(run->steering))
-        follow_orders(run);
+    bring_up_idlers(run);
     run->is_closing = true;
     close_streams(run);
     for (unsigned i = 0; i < run->backend_count; i++) {
