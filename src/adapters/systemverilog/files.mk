@@ -1,0 +1,14 @@
+systemverilogdir = $(pkgdatadir)
+
+simtrackinclude_HEADERS += src/adapters/systemverilog/simtrack/verilator.h
+dist_systemverilog_DATA = src/adapters/systemverilog/simtrack_pkg.sv \
+	src/adapters/systemverilog/simtrack_channel.sv src/adapters/systemverilog/simtrack_fifo.sv \
+	src/adapters/systemverilog/simtrack_dpi.cpp src/adapters/systemverilog/simtrack_watchers.hpp
+EXTRA_DIST += src/adapters/systemverilog/simtrack.f.in
+
+# It names the folders, so it follows the Makefile.
+nodist_systemverilog_DATA = src/adapters/systemverilog/simtrack.f
+CLEANFILES += src/adapters/systemverilog/simtrack.f
+src/adapters/systemverilog/simtrack.f: src/adapters/systemverilog/simtrack.f.in Makefile
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && sed -e 's|[@]pkgdatadir@|$(pkgdatadir)|' -e 's|[@]libdir@|$(libdir)|' \
+		-e 's|[@]includedir@|$(includedir)|' $(srcdir)/src/adapters/systemverilog/simtrack.f.in >$@
