@@ -43,6 +43,7 @@ include src/include/files.mk
 include src/base/files.mk
 include src/options/files.mk
 include src/import/files.mk
+include src/rtl/files.mk
 include src/summary/files.mk
 include src/core/files.mk
 include src/replay/files.mk
@@ -54,6 +55,7 @@ include plugins/null/files.mk
 include plugins/perfetto/files.mk
 include plugins/stats/files.mk
 include plugins/text/files.mk
+include plugins/vcd/files.mk
 include tests/files.mk
 include tests/open/files.mk
 include tests/overhead/files.mk

@@ -4,5 +4,5 @@ libinternal_la_SOURCES += src/base/args.c src/base/args.h src/base/arrays.h src/
 	src/base/ids.h src/base/input.c src/base/input.h src/base/lines.c src/base/lines.h src/base/memory.h \
 	src/base/parked_file.c src/base/parked_file.h src/base/paths.c src/base/paths.h src/base/regex.c \
 	src/base/regex.h src/base/signals.c src/base/signals.h src/base/sockets.c src/base/sockets.h \
-	src/base/text.h src/base/threads.c src/base/threads.h \
+	src/base/handshakes.h src/base/text.h src/base/threads.c src/base/threads.h \
 	src/base/units.c src/base/units.h src/base/writer.c src/base/writer.h

@@ -22,6 +22,12 @@ int command_fail(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* The same for an error, which it frees. */
 int command_fail_with(GError *error);
 
+/* The flag of each subcommand that reads dumps. */
+#define MAP_ENTRY(path) \
+    { \
+        "map", 0, 0, G_OPTION_ARG_FILENAME, path, "amend what is watched in a VCD dump", "FILE" \
+    }
+
 /* Takes the tracker options out of argv, up to any "--". $SIMTRACK is ignored. */
 simtrack_options *command_take_tracker_options(int *argc, char **argv);
 /* Parses the subcommand's own flags, leaving operands in argv[1..]. --help prints `summary`, the flags

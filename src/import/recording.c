@@ -99,6 +99,7 @@ static struct recording *recording_new(const struct input *inputs, size_t count)
     recording->sources = g_ptr_array_new_with_free_func(free_source);
     recording->nodes = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, node_free);
     recording->warnings = g_ptr_array_new_with_free_func(g_free);
+    recording->findings = g_ptr_array_new_with_free_func(g_free);
     recording->replay_unit = (simtrack_time_unit){1, 1, "1ns"};
     return recording;
 }
@@ -184,6 +185,7 @@ void recording_free(struct recording *recording)
         recording->free_shared(recording->shared);
     g_hash_table_unref(recording->nodes);
     g_ptr_array_unref(recording->warnings);
+    g_ptr_array_unref(recording->findings);
     g_clear_error(&recording->refusal);
     g_free(recording->name);
     g_free(recording->time_unit);

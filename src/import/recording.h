@@ -47,14 +47,16 @@ struct recording {
     GPtrArray *sources;             /* of struct source, owned */
     GHashTable *nodes;              /* path to struct recorded_node */
     GPtrArray *warnings;            /* of char *, owned */
-    GError *refusal;                /* fails the replay */
-    uint32_t caveats;               /* SIMTRACK_CAVEAT_ bits */
-    char *ending;                   /* in words, if the run did not finish: "killed by SIGSEGV" */
-    bool holds_last_call;           /* of a run that did not finish: nothing was lost in a buffer */
-    bool has_damage;                /* of its own, beyond what its caveats inherit */
-    bool omits_declarations;        /* so a node that it only names is not thereby filtered out */
-    bool can_seek;                  /* so a window is read quickly */
-    bool has_damaged_index;         /* which loses no event */
+    GPtrArray *findings;     /* of char *, owned: what the reader chose to watch, for the user to check */
+    const char *map_path;    /* the user's map of a dump, or NULL; set before the first event is read */
+    GError *refusal;         /* fails the replay */
+    uint32_t caveats;        /* SIMTRACK_CAVEAT_ bits */
+    char *ending;            /* in words, if the run did not finish: "killed by SIGSEGV" */
+    bool holds_last_call;    /* of a run that did not finish: nothing was lost in a buffer */
+    bool has_damage;         /* of its own, beyond what its caveats inherit */
+    bool omits_declarations; /* so a node that it only names is not thereby filtered out */
+    bool can_seek;           /* so a window is read quickly */
+    bool has_damaged_index;  /* which loses no event */
     uint64_t events, chunks, dropped_events, mistakes, open_activities;
     uint64_t part;           /* its number, if it is one rolled-over part */
     uint64_t size, position; /* bytes, for progress; size is 0 for a pipe */

@@ -5,6 +5,7 @@
 #include "perfetto/write/numbered.h"
 #include "stats/stats.h"
 #include "text/text.h"
+#include "vcd/vcd.h"
 
 const struct built_in built_in_backends[] = {
     {&perfetto_backend, {.is_binary = true, .owns_its_prefix = true, .wake = perfetto_wake}},
@@ -16,6 +17,7 @@ const struct built_in built_in_backends[] = {
 
 /* The first that recognises an input reads it. */
 const struct reader *const built_in_readers[] = {
+    &vcd_reader,
     &perfetto_reader,
     &text_reader,
     NULL,

@@ -153,6 +153,8 @@ struct replay *library_replay(struct recording *const *recordings, const char *c
         config_free(config);
         return NULL;
     }
+    for (size_t i = 0; i < count; i++)
+        recordings[i]->map_path = options->map_path;
     simtrack_tracker *tracker = open_wired(config, error);
     return tracker ? replay_new(tracker, recordings, roots, count) : NULL;
 }

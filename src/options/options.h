@@ -24,6 +24,7 @@ struct simtrack_options {
     char *prefix, *help;
     GError *error;
     struct supervisor supervisor;
+    const char *map_path; /* a command's --map, for a replay of a dump */
 };
 
 simtrack_options *options_new(const struct built_in *built_in);

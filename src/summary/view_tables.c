@@ -1,6 +1,9 @@
-/* The terminal's tables: kinds of object, reasons for waiting, lanes, monitors, drops and traffic. */
+/* The terminal's tables: kinds of object, channels, reasons for waiting, lanes, monitors, drops and traffic.
+ */
 #include <math.h>
+#include <string.h>
 
+#include "base/handshakes.h"
 #include "summary/view.h"
 
 /* Counts the rows of a table against the view's limit, and prints its heading before the first. */
@@ -95,6 +98,62 @@ static void print_activities(struct table table, GArray *all)
     end_table(&table);
 }
 
+static const char *const channel_states[] = {HANDSHAKE_MOVING, HANDSHAKE_STALLED, HANDSHAKE_IDLE,
+                                             HANDSHAKE_UNKNOWN};
+
+struct channel {
+    char *path;
+    double ticks[G_N_ELEMENTS(channel_states)], total;
+};
+
+/* False for a model's own lane that only has the same name. */
+static bool as_channel(const struct lane_row *lane, struct channel *channel)
+{
+    if (!lane->activities || !g_str_has_suffix(lane->path, "::" HANDSHAKE_LANE))
+        return false;
+    *channel = (struct channel){0};
+    FOR_EACH_ITEM (const struct activity_row, row, lane->activities) {
+        size_t state = 0;
+        while (state < G_N_ELEMENTS(channel_states) && strcmp(row->name, channel_states[state]))
+            state++;
+        if (state == G_N_ELEMENTS(channel_states))
+            return false;
+        channel->total += channel->ticks[state] = (double)row->figures.ticks;
+    }
+    channel->path = g_strndup(lane->path, strlen(lane->path) - strlen("::" HANDSHAKE_LANE));
+    return true;
+}
+
+static int most_stalled_then_busiest(gconstpointer a, gconstpointer b)
+{
+    const double *first = ((const struct channel *)a)->ticks, *second = ((const struct channel *)b)->ticks;
+    int order = (first[1] < second[1]) - (first[1] > second[1]);
+    return order ? order : (first[0] < second[0]) - (first[0] > second[0]);
+}
+
+static void print_channels(struct table table, const struct summary *summary, GArray *channels)
+{
+    g_autoptr(GHashTable) monitors = g_hash_table_new(g_str_hash, g_str_equal);
+    if (!channels)
+        return;
+    FOR_EACH_ITEM (struct monitor_row, row, summary->monitors)
+        g_hash_table_insert(monitors, (char *)row->path, row);
+    if (table.view->sort != SORT_NAME)
+        list_sort(channels, most_stalled_then_busiest);
+    FOR_EACH_ITEM (const struct channel, channel, channels) {
+        g_autofree char *path = channel->path;
+        g_autofree char *counter = g_strconcat(path, "::" HANDSHAKE_TRANSFERS, NULL);
+        const struct monitor_row *transfers = g_hash_table_lookup(monitors, counter);
+        if (!view_shows(table.view, path) || !add_row(&table))
+            continue;
+        for (size_t state = 0; state < G_N_ELEMENTS(channel_states); state++)
+            print_to(table.printer, "%9s", PERCENT(channel->ticks[state], channel->total));
+        print_to(table.printer, " %10s", NUMBER(transfers ? transfers->increase : (double)NAN));
+        end_row(table.printer, path, NULL, NULL);
+    }
+    end_table(&table);
+}
+
 static void print_monitors(struct table table, const struct summary *summary)
 {
     FOR_EACH_ITEM (const struct monitor_row, row, summary->monitors) {
@@ -159,13 +218,22 @@ void print_tables(struct printer *printer, const struct view *view, const struct
         gather(&stalls, view, row->path, row->blocked);
         gather(&starvings, view, row->path, row->starved);
     }
-    FOR_EACH_ITEM (const struct lane_row, row, summary->lanes)
-        gather(&activities, view, row->path, row->activities);
+    g_autoptr(GArray) channels = NULL;
+    FOR_EACH_ITEM (const struct lane_row, row, summary->lanes) {
+        struct channel channel;
+        if (as_channel(row, &channel))
+            APPEND(channels, channel);
+        else
+            gather(&activities, view, row->path, row->activities);
+    }
 #define TABLE(heading) ((struct table){printer, view, heading, 0})
     print_kinds(
         TABLE(
             "Lifetimes by kind:\n       seen       timed   dropped      mean       p50       p99       max"),
         summary);
+    print_channels(
+        TABLE("Channels, by share of their cycles:\n   moving  stalled     idle   X or Z  transfers"),
+        summary, channels);
     print_activities(TABLE("Time blocked, by entity and reason:\n" ACTIVITY_HEADS), stalls);
     print_activities(TABLE("Time starved, by entity and reason:\n" ACTIVITY_HEADS), starvings);
     print_activities(TABLE("Activities, by lane and name:\n" ACTIVITY_HEADS), activities);

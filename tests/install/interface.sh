@@ -42,7 +42,8 @@ the_static_library_exposes_only_the_listed_names() {
 }
 
 the_headers_declare_the_listed_names() {
-  declared_functions "$include/simtrack.h" "$include"/simtrack/*.h | diff -u "$here/exported-symbols.txt" -
+  declared_functions "$include/simtrack.h" "$include"/simtrack/*.h "$include/simtrack/detail/rtl.h" |
+    diff -u "$here/exported-symbols.txt" -
 }
 
 the_library_links_no_simulator_and_no_mpi() {

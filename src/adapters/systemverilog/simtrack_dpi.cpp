@@ -1,136 +1,19 @@
 /* The C++ half of simtrack_pkg.sv and its monitors. Verilator compiles it into each model. */
 #include <simtrack/verilator.h>
-#include <svdpi.h>
-#include <verilated.h>
 
-#include <algorithm>
-#include <cctype>
-#include <memory>
-#include <mutex>
-#include <set>
-#include <vector>
-
-#include "simtrack_watchers.hpp"
-
-/* Exported by the monitors, so it is absent from a design that has none. */
-extern "C" void simtrack_dpi_last_edge() __attribute__((weak));
+#include "simtrack_probes.hpp"
 
 namespace
 {
 
-using simtrack::detail::watcher;
-using names = std::vector<std::string>;
+using namespace simtrack::verilog;
 using uint64 = unsigned long long; /* as DPI spells it */
 
-struct bound_watcher {
-    std::unique_ptr<watcher> logic;
-    svScope scope;
-    int sampled_cycle; /* its parity; -1 before the first */
-};
-
-struct run_state {
-    std::mutex lock;
-    bool has_opened = false, is_stopping = false, has_failed = false;
-    simtrack_tracker *tracker = nullptr;
-    simtrack_clock *scale = nullptr;
-    uint64_t time = 0;
-    std::deque<bound_watcher> watchers;
-    std::set<simtrack_entity *> fifos;
-};
-
-/* Never destroyed, since a static model's final blocks may run after any other static object has gone. */
-run_state &run()
-{
-    static run_state *const state = new run_state;
-    return *state;
-}
-
-void print_error(simtrack_error *error)
-{
-    std::fprintf(stderr, "simtrack: %s\n", simtrack_error_message(error));
-    simtrack_error_free(error);
-}
-
-void close_tracker()
-{
-    /* A signal handler may have called exit in the middle of an event. The library then saves what it can. */
-    std::unique_lock<std::mutex> locked(run().lock, std::try_to_lock);
-    simtrack_error *error = nullptr;
-    if (locked && !simtrack_close(std::exchange(run().tracker, nullptr), &error)) {
-        print_error(error);
-        run().has_failed = true;
-    }
-}
-
-[[noreturn]] void exit_with_failure()
-{
-    std::fflush(nullptr);
-    std::_Exit(EXIT_FAILURE);
-}
-
-/* A lost recording must not pass for a good run. This runs after all of the model's own exit handlers. */
+/* This runs after all of the model's own exit handlers. A lost recording must not pass for a good run. */
 __attribute__((destructor)) void set_exit_status()
 {
     if (run().has_failed)
         exit_with_failure();
-}
-
-/* "1ps", "100ns" */
-std::string precision()
-{
-    static const char *const multiples[] = {"1", "10", "100"};
-    static const char *const units[] = {"fs", "ps", "ns", "us", "ms", "s"};
-    int above_femto = Verilated::threadContextp()->timeprecision() + 15;
-    return std::string(multiples[above_femto % 3]) + units[above_femto / 3];
-}
-
-/* The words of +simtrack=OPTIONS, after a program name. Quotes keep spaces in a word. */
-names plusarg_words()
-{
-    /* Verilator aborts if a harness that gave it no arguments is asked for one. */
-    Verilated::commandArgsAdd(0, nullptr);
-    const std::string match = Verilated::commandArgsPlusMatch("simtrack=");
-    names words = {"model", ""};
-    char quote = 0;
-    for (char c : match.substr(match.find('=') + 1)) {
-        if (quote ? c == quote : c == '\'' || c == '"')
-            quote = quote ? '\0' : c;
-        else if (quote || !std::isspace(static_cast<unsigned char>(c)))
-            words.back() += c;
-        else
-            words.emplace_back();
-    }
-    words.erase(std::remove(words.begin(), words.end(), ""), words.end());
-    return words;
-}
-
-void close_at_stop(void *);
-
-void open_tracker()
-{
-    run().has_opened = true;
-    names words = plusarg_words();
-    std::vector<char *> argv;
-    for (std::string &word : words)
-        argv.push_back(&word[0]);
-    int argc = static_cast<int>(argv.size());
-
-    simtrack_options *options = simtrack_options_new();
-    simtrack_options_set(options, "time-unit", precision().c_str());
-    simtrack_options_take_args(options, &argc, argv.data(), nullptr);
-    /* What is left is no option of ours. Handing it over makes the library say so. */
-    if (argc > 1)
-        simtrack_options_add(options, argv[1]);
-    simtrack_error *error = nullptr;
-    run().tracker = simtrack_open_with(options, &error);
-    simtrack_options_free(options);
-    if (!run().tracker) {
-        print_error(error);
-        exit_with_failure();
-    }
-    std::atexit(close_tracker);
-    run().scale = simtrack_clock_new(run().tracker, precision().c_str());
-    Verilated::addExitCb(close_at_stop, nullptr);
 }
 
 /* Lasts for one call from the model: brings the tracker to the simulator's time, and turns handles off once
@@ -140,14 +23,7 @@ class call
 public:
     call() : locked_(run().lock)
     {
-        run_state &state = run();
-        if (!state.has_opened)
-            open_tracker();
-        uint64_t now = Verilated::threadContextp()->time();
-        if (state.tracker && now != state.time)
-            simtrack_set_time(state.tracker, simtrack_clock_ticks(state.scale, now));
-        state.time = now;
-        tracker = state.tracker;
+        tracker = catch_up();
     }
 
     simtrack::entity entity(void *handle) const
@@ -165,16 +41,11 @@ public:
         return tracker ? static_cast<simtrack_monitor *>(handle) : nullptr;
     }
 
-    simtrack::entity at(const names &path) const
+    /* For a call that steers the run, which the monitors' last edge is to precede. */
+    simtrack_tracker *settled() const
     {
-        simtrack::entity found = simtrack_root(tracker);
-        for (const std::string &name : path) {
-            std::string escaped;
-            for (char c : name)
-                escaped += c == ':' || c == '\\' ? std::string{'\\', c} : std::string{c};
-            found = found.at(escaped);
-        }
-        return found;
+        settle();
+        return tracker;
     }
 
     simtrack_tracker *tracker;
@@ -182,54 +53,6 @@ public:
 private:
     std::lock_guard<std::mutex> locked_;
 };
-
-/* $fatal, $stop and a failed assertion abort with no final blocks. A second $finish comes here too. */
-void close_at_stop(void *)
-{
-    run().is_stopping = true;
-    for (const bound_watcher &each : run().watchers) {
-        svSetScope(each.scope);
-        simtrack_dpi_last_edge();
-    }
-    if (Verilated::threadContextp()->gotError())
-        call().at({}).log(SIMTRACK_LEVEL_ERROR, "stopped by $fatal, $stop, $error or a failed assertion");
-    close_tracker();
-}
-
-/* Adds a dotted path, less the names that Verilator makes up for blocks. An escaped name ends at a space. */
-names append(names path, const std::string &dotted)
-{
-    for (size_t start = 0; start < dotted.size();) {
-        bool is_escaped = dotted[start] == '\\';
-        size_t end = std::min(dotted.find(is_escaped ? ' ' : '.', start), dotted.size());
-        std::string name = dotted.substr(start + is_escaped, end - start - is_escaped);
-        if (!name.empty() && name.rfind("unnamedblk", 0) != 0)
-            path.push_back(name);
-        start = end + 1;
-    }
-    return path;
-}
-
-names split(const std::string &percent_m)
-{
-    return append({}, percent_m.substr(percent_m.rfind("TOP.", 0) == 0 ? 4 : 0));
-}
-
-/* What a monitor's parameter names: a path below the module that holds the monitor, or nothing. */
-simtrack::entity beside(const call &now, names monitor, const char *below)
-{
-    monitor.pop_back();
-    return *below ? now.at(append(monitor, below)) : simtrack::entity();
-}
-
-/* A monitor that gets NULL makes no more calls, which spares a run that records nothing. */
-void *keep(std::unique_ptr<watcher> logic)
-{
-    if (!run().tracker || !SIMTRACK_WANTED_(simtrack_root(run().tracker), tracing))
-        return nullptr;
-    run().watchers.push_back({std::move(logic), svGetScope(), -1});
-    return &run().watchers.back();
-}
 
 /* DPI cannot pass a queue, so a wait's targets come one by one before it. */
 std::vector<simtrack_entity *> &next_targets()
@@ -241,7 +64,7 @@ std::vector<simtrack_entity *> &next_targets()
 void ask(bool (*request)(simtrack_tracker *, simtrack_error **))
 {
     simtrack_error *error = nullptr;
-    if (!request(call().tracker, &error))
+    if (!request(call().settled(), &error))
         print_error(error);
 }
 
@@ -254,46 +77,49 @@ simtrack_tracker *simtrack_verilator_tracker(void)
     return call().tracker;
 }
 
-void *simtrack_dpi_channel_new(const char *path, const char *from, const char *to, int width)
+void *simtrack_dpi_probe_new(const char *path, const char *protocol, const char *signals, int words,
+                             const char *from, const char *to, const char *place, const char *after,
+                             const char *before, int key_lsb, int key_width, int depth, int data_width)
 {
-    call now;
-    const names own = split(path);
-    simtrack::entity source = beside(now, own, from), place = now.at(own), sink = beside(now, own, to);
-    source.connect(place);
-    place.connect(sink);
-    /* The channel stands in for an end that is unknown. */
-    simtrack::entity waiter = source ? source : place, cause = sink || !source ? sink : place;
-    return keep(std::make_unique<simtrack::detail::channel_watcher>(
-        place, width, simtrack::detail::stall{waiter, cause, own.back() + " not ready"}));
+    std::lock_guard<std::mutex> locked(run().lock);
+    monitor_settings settings(path);
+    settings.add_end("from", from);
+    settings.add_end("to", to);
+    settings.add_place(place);
+    settings.add_monitors("after", after);
+    settings.add_monitors("before", before);
+    settings.add_count("depth", depth);
+    settings.add_count("data_width", data_width);
+    if (key_width)
+        settings.add("key", std::to_string(key_lsb + key_width - 1) + ":" + std::to_string(key_lsb));
+    return probe_new(protocol, signals, words, settings);
 }
 
-void *simtrack_dpi_fifo_new(const char *path, const char *below, int depth, int width)
+void simtrack_dpi_word(void *handle, int index, uint64 word)
 {
-    call now;
-    simtrack::entity place = beside(now, split(path), below);
-    /* Two FIFOs in one module must not add up. */
-    if (!place || !run().fifos.insert(place).second)
-        place = now.at(split(path));
-    return keep(std::make_unique<simtrack::detail::fifo_watcher>(place, width, depth));
+    static_cast<probe *>(handle)->words[static_cast<size_t>(index)] = word;
 }
 
-void simtrack_dpi_sample(void *handle, svBit cycle, svBit in_reset, svBit first, svBit second,
-                         uint64 low_bits)
+svBit simtrack_dpi_sample(void *handle, svBit cycle, svBit offers, uint64 word)
 {
-    call now;
-    auto *bound = static_cast<bound_watcher *>(handle);
-    if (!now.tracker || (run().is_stopping && bound->sampled_cycle == cycle))
-        return;
-    bound->sampled_cycle = cycle;
-    if (in_reset)
-        bound->logic->reset();
-    else
-        bound->logic->edge(first, second, low_bits);
+    std::lock_guard<std::mutex> locked(run().lock);
+    simtrack_dpi_word(handle, 0, word);
+    return sample(*static_cast<probe *>(handle), cycle, offers);
+}
+
+void simtrack_dpi_settle()
+{
+    std::lock_guard<std::mutex> locked(run().lock);
+    if (run().has_samples && !is_undecided() && catch_up())
+        settle();
 }
 
 void *simtrack_dpi_entity_at(const char *path)
 {
-    return call().at(split(path));
+    const call now;
+    const std::string below = joined(split(path));
+    return below.empty() ? simtrack_root(now.tracker)
+                         : simtrack_entity_at(simtrack_root(now.tracker), below.c_str());
 }
 
 uint64 simtrack_dpi_begin(void *lane, const char *name, uint64 object)
@@ -318,8 +144,8 @@ uint64 simtrack_dpi_wait_begin(void *entity, int kind, const char *reason)
 /* Each of these is one C call, and they read best as a table. */
 /* clang-format off */
 void simtrack_dpi_metadata(const char *key, const char *value) { simtrack_metadata(call().tracker, key, value); }
-void simtrack_dpi_pause() { simtrack_pause(call().tracker); }
-void simtrack_dpi_resume() { simtrack_resume(call().tracker); }
+void simtrack_dpi_pause() { simtrack_pause(call().settled()); }
+void simtrack_dpi_resume() { simtrack_resume(call().settled()); }
 void simtrack_dpi_dump() { ask(simtrack_dump); }
 void simtrack_dpi_flush() { ask(simtrack_flush); }
 

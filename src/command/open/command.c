@@ -59,7 +59,7 @@ static bool check_raw(const struct opening *opening, GError **error)
     if (!file)
         return fail(error, "--raw takes one trace; `simtrack convert` joins the parts of a run");
     if (request->from || request->until || request->filter || request->object || request->pipeline ||
-        request->time_unit)
+        request->time_unit || request->map)
         return fail(error, "%s, so no option can shape it",
                     opening->raw ? "--raw serves the file as it is"
                                  : "simtrack can only serve another writer's trace as it is");
@@ -76,6 +76,9 @@ static bool open_input(struct opening *opening, GError **error)
 {
     const char *const *paths = opening->request.paths;
     struct input *file = &opening->file;
+    const char *map = opening->request.map;
+    if (map && (path_is_standard_input(map) || input_path_is_stream(map)))
+        return fail(error, "open reads its --map more than once, so that must be a file");
     if (!paths[1]) {
         command_guard_streams(paths);
         bool is_open = input_open(file, *paths, error) && input_make_regular(file, error);
@@ -176,6 +179,7 @@ int command_open(int argc, char **argv)
          "give each object a row, and each stay a slice", NULL},
         {"time-unit", 0, 0, G_OPTION_ARG_FILENAME, &request->time_unit,
          "the length of a tick, as for `simtrack report`", "UNIT"},
+        MAP_ENTRY(&request->map),
         {"raw", 0, 0, G_OPTION_ARG_NONE, &opening.raw, "serve the file as it is", NULL},
         {"save", 0, 0, G_OPTION_ARG_FILENAME, &opening.save, "write the view here, and serve nothing", "OUT"},
         {"ui", 0, 0, G_OPTION_ARG_FILENAME, &opening.ui_folder, "serve the build of the Perfetto UI in DIR",

@@ -93,6 +93,7 @@ static bool replay_into(struct job *job, const simtrack_backend *backend, const 
     simtrack_options_set(options, "signals", "off");
     if (job->request->time_unit)
         simtrack_options_set(options, "time-unit", job->request->time_unit);
+    options->map_path = job->request->map;
     simtrack_options_add_backend(options, backend, job->view);
     select_for(options, backend->name, job->request, window, filter);
     if (draws_model) {
@@ -167,7 +168,7 @@ static char *zoom_command(const struct view_request *request)
 {
     bool is_gone = path_is_standard_input(*request->paths) || input_path_is_stream(*request->paths);
     g_autofree char *words = words_for_recording(
-        is_gone ? (const char *const[]){"FILE", NULL} : request->paths, request->time_unit);
+        is_gone ? (const char *const[]){"FILE", NULL} : request->paths, request->time_unit, request->map);
     return g_strconcat("simtrack open ", words, NULL);
 }
 

@@ -8,7 +8,7 @@
 struct view_request {
     const char *const *paths;
     const struct input *lone; /* a regular file that stands for the one path, or NULL */
-    char *from, *until, *filter, *object, *time_unit;
+    char *from, *until, *filter, *object, *time_unit, *map;
     gboolean pipeline;
 };
 

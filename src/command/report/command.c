@@ -4,7 +4,7 @@
 
 static const char summary[] =
     "Says who causes back-pressure and why objects were slow, with figures for each node.\n"
-    "FILE is a trace, its rolled-over parts, a text log or a JSON summary.";
+    "FILE is a trace, its rolled-over parts, a text log, a VCD dump or a JSON summary.";
 
 int command_report(int argc, char **argv)
 {

@@ -16,6 +16,7 @@
 
 /* A second interrupt ends the command at once, but `timeout` sends its one twice. */
 #define ECHO_US 200000
+#define LISTED_FINDINGS 40U
 
 static volatile sig_atomic_t caught_signal;
 
@@ -187,6 +188,13 @@ int command_replay_status(struct recording *const *recordings, size_t count)
 
 void command_print_warnings(const struct recording *recording)
 {
+    const GPtrArray *findings = recording->findings;
+    if (findings->len)
+        console_report("what is watched in %s, in the words of a --map:", recording->name);
+    for (guint i = 0; i < MIN(findings->len, LISTED_FINDINGS); i++)
+        console_report("  %s", (const char *)findings->pdata[i]);
+    if (findings->len > LISTED_FINDINGS)
+        console_report("  and %u more, which `simtrack verify` lists", findings->len - LISTED_FINDINGS);
     for (guint i = 0; i < recording->warnings->len; i++)
         console_report("warning: %s", (const char *)recording->warnings->pdata[i]);
 }

@@ -56,7 +56,7 @@ static char *words_for_open(const char *const *paths, const struct stats_flags *
     for (const char *const *path = paths; *path; path++)
         if (path_is_standard_input(*path) || input_path_is_stream(*path))
             return NULL;
-    return words_for_recording(paths, stats_flags_value(flags, "time-unit"));
+    return words_for_recording(paths, stats_flags_value(flags, "time-unit"), flags->map);
 }
 
 /* The output is claimed first, so that a bad name fails at once, and emptied only when there is a summary. */

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "command/command.h"
 #include "library/library.h"
 
 static void add_entry(struct stats_flags *flags, struct stats_flag *flag, const char *name, bool is_shown)
@@ -65,12 +66,15 @@ void stats_flags_init(struct stats_flags *flags, const GOptionEntry *own, bool w
         add_flag(flags, stats->name, flag_option(id), USE_SELECTION);
     for (enum flag_id id = FLAG_TIME_UNIT; id <= FLAG_MONITOR_FILTER; id++)
         add_flag(flags, NULL, flag_option(id), USE_FIGURES);
+    flags->map = NULL;
+    g_array_append_vals(flags->entries, &(GOptionEntry)MAP_ENTRY(&flags->map), 1);
 }
 
 void stats_flags_clear(struct stats_flags *flags)
 {
     g_ptr_array_unref(flags->flags);
     g_array_unref(flags->entries);
+    g_free(flags->map);
 }
 
 static const char *last_value(const struct stats_flag *flag)
@@ -95,7 +99,7 @@ const char *stats_flags_for_replay(const struct stats_flags *flags)
         if (flag->use != USE_VIEW && (flag->values || flag->is_on))
             return flag->name;
     }
-    return NULL;
+    return flags->map ? "map" : NULL;
 }
 
 static void set_option(const struct stats_flag *flag, simtrack_options *options, const char *name)
@@ -110,6 +114,7 @@ void stats_flags_set_options(const struct stats_flags *flags, simtrack_options *
 {
     simtrack_options_set(options, library_stats_backend()->name, NULL);
     simtrack_options_set(options, observer, NULL);
+    options->map_path = flags->map;
     for (guint i = 0; i < flags->flags->len; i++) {
         const struct stats_flag *flag = flags->flags->pdata[i];
         if (flag->use != USE_VIEW)

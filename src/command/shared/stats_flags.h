@@ -22,6 +22,7 @@ struct stats_flag {
 struct stats_flags {
     GPtrArray *flags;
     GArray *entries;
+    char *map;
 };
 
 /* The entries start with `own`. Only `with_view` do they include those that shape a view. */

@@ -97,13 +97,15 @@ void run_input_close(struct run_input *input)
     summary_free(input->summary);
 }
 
-char *words_for_recording(const char *const *paths, const char *time_unit)
+char *words_for_recording(const char *const *paths, const char *time_unit, const char *map)
 {
     g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);
     for (; *paths; paths++)
         g_ptr_array_add(words, g_strconcat(**paths == '-' && (*paths)[1] ? "./" : "", *paths, NULL));
     if (time_unit)
         g_ptr_array_add(words, g_strconcat("--time-unit=", time_unit, NULL));
+    if (map)
+        g_ptr_array_add(words, g_strconcat("--map=", map, NULL));
     g_ptr_array_add(words, NULL);
     return words_for_shell((const char *const *)words->pdata);
 }

@@ -9,7 +9,7 @@
 bool check_no_replay_flags(const struct stats_flags *flags, GError **error);
 
 /* How a later command names the same run. `time_unit` may be NULL. The caller frees the result. */
-char *words_for_recording(const char *const *paths, const char *time_unit);
+char *words_for_recording(const char *const *paths, const char *time_unit, const char *map);
 
 /* One run. All zeros may be closed. */
 struct run_input {

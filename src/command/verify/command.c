@@ -86,6 +86,8 @@ static void print_contents(const struct recording *recording, const struct conte
     if (recording->settings)
         print_line("options", "%s", recording->settings);
     g_tree_foreach(contents->metadata, print_metadata, NULL);
+    for (guint i = 0; i < recording->findings->len; i++)
+        print_line("watched", "%s", (const char *)recording->findings->pdata[i]);
     print_line("events", "%" PRIu64, recording->events);
     if (recording->chunks)
         print_line("chunks", "%" PRIu64, recording->chunks);
@@ -147,7 +149,7 @@ static int judge(struct recording *recording)
     return is_whole ? STATUS_OK : STATUS_NEGATIVE;
 }
 
-static int verify(const char *path)
+static int verify(const char *path, const char *map)
 {
     GError *error = NULL;
     struct recording *recording = recording_open(built_in_readers, &path, 1, &error);
@@ -156,6 +158,7 @@ static int verify(const char *path)
         command_fail_with(error);
         return status;
     }
+    recording->map_path = map;
     int status = judge(recording);
     recording_free(recording);
     return status;
@@ -163,7 +166,9 @@ static int verify(const char *path)
 
 int command_verify(int argc, char **argv)
 {
-    if (!command_parse(&argc, &argv, "FILE...", summary, NULL, NULL))
+    g_autofree char *map = NULL;
+    const GOptionEntry entries[] = {MAP_ENTRY(&map), {0}};
+    if (!command_parse(&argc, &argv, "FILE...", summary, entries, NULL))
         return STATUS_ERROR;
     if (argc < 2)
         return command_fail("verify needs a FILE; see `simtrack verify --help`");
@@ -171,7 +176,7 @@ int command_verify(int argc, char **argv)
     for (int i = 1; i < argc; i++) {
         if (i > 1)
             putchar('\n');
-        int status = verify(argv[i]);
+        int status = verify(argv[i], map);
         worst = MAX(worst, status);
     }
     return worst;
