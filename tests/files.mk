@@ -29,8 +29,8 @@ endif
 
 EXTRA_DIST += tests/support/support.sh tests/support/views.sql \
 	tools/README.md tools/perfetto-dist tools/pfquery tools/pfshot
-EXTRA_DIST += tools/check-layers tools/count-tests tools/lint tools/old-toolchain dev .clang-format .clang-tidy \
-	.shellcheckrc eslint.config.js package.json package-lock.json
+EXTRA_DIST += tools/check-layers tools/conda-env tools/count-tests tools/lint tools/old-toolchain dev \
+	.clang-format .clang-tidy .shellcheckrc eslint.config.js package.json package-lock.json
 
 # For ./dev: a named target does not wait for generated sources as `all` does.
 .PHONY: built-sources lint-flags
