@@ -100,6 +100,7 @@ static struct recording *recording_new(const struct input *inputs, size_t count)
     recording->nodes = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, node_free);
     recording->warnings = g_ptr_array_new_with_free_func(g_free);
     recording->replay_unit = (simtrack_time_unit){1, 1, "1ns"};
+    recording->scale = 1;
     return recording;
 }
 

@@ -43,6 +43,8 @@ struct recording {
     char *time_unit;      /* as --time-unit takes it; NULL if the input leaves it to the user */
     bool time_is_decimal; /* the reader converts to whatever unit the replay uses: see `replay_unit` */
     simtrack_time_unit replay_unit; /* set before the first event is read */
+    bool scales_times;              /* the reader multiplies them by `scale`, since they may have fractions */
+    uint64_t scale;                 /* ticks of `replay_unit` in one of its own; set along with that */
     char *settings;                 /* the options that shaped it, or NULL */
     GPtrArray *sources;             /* of struct source, owned */
     GHashTable *nodes;              /* path to struct recorded_node */

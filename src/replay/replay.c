@@ -96,8 +96,9 @@ struct replay *replay_new(simtrack_tracker *tracker, struct recording *const *re
     for (size_t i = 0; i < count; i++) {
         struct node *base = roots ? make_root(tracker, roots[i]) : (struct node *)simtrack_root(tracker);
         recordings[i]->replay_unit = replay->stage.terms.time_unit;
+        recordings[i]->scale = scale_of(recordings[i], &recordings[i]->replay_unit);
         player_init(&replay->players[i], &replay->stage, recordings[i], base,
-                    scale_of(recordings[i], &recordings[i]->replay_unit));
+                    recordings[i]->scales_times ? 1 : recordings[i]->scale);
         replay->players[i].name = roots ? simtrack_entity_path((simtrack_entity *)base) : NULL;
         clock_end_init(&replay->players[i]);
     }

@@ -7,6 +7,8 @@
 struct text_dialect {
     /* Whether the line is meant as one of this format's, be it right or wrong. */
     bool (*claims)(const char *line);
+    /* The same, for a line that only the lines before it can show to be so. May be NULL. */
+    bool (*claims_by_now)(void *self, const char *line);
     /* Describes the recording, and returns the state that the other functions take. `header` is the line
      * that starts with TEXT_HEADER, if there is one. */
     void *(*open)(struct text_input *input, struct source *source, char *header);

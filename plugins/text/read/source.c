@@ -43,7 +43,8 @@ static bool read_event(struct text_source *reader, struct event *event)
         reader->has_begun = true;
         if (!line)
             break;
-        if (!dialect->claims(line))
+        if (!dialect->claims(line) &&
+            !(dialect->claims_by_now && dialect->claims_by_now(reader->state, line)))
             pass_over(input, line);
         else if (input->lines.has_nul)
             text_input_bad_line(input, "it holds a zero byte");
