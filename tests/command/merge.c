@@ -135,7 +135,7 @@ static void ticks_that_cannot_be_exact_are_refused(UNUSED void **state)
     file_write("bare.log", "5 INFO a: text\n");
     assert_refused("rank0.pftrace bare.log", "bare.log does not say how long a tick is");
     file_write("late.log", "# simtrack text 1 time-unit=1s\n9000000000 INFO a: text\n");
-    assert_refused("rank1.pftrace late.log", "late.log: tick 9000000000 is past the limit");
+    assert_refused("rank1.pftrace late.log", "late.log:2: the time is '9000000000', which is past the limit");
 }
 
 static void two_runs_of_one_model_are_not_joined(UNUSED void **state)

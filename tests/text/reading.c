@@ -222,6 +222,64 @@ static void the_time_unit_comes_from_the_header_or_else_the_options(UNUSED void 
     assert_status(SIMTRACK("convert", "in.log", "--null", "--time-unit", "cycle"), 0);
 }
 
+static const char *with_unit(const char *unit, const char *lines)
+{
+    return textf("# simtrack text 1 time-unit=%s\n%s", unit, lines);
+}
+
+static void fractional_times_are_exact_in_a_finer_unit(UNUSED void **state)
+{
+    file_write("in.log", with_unit("1us", "0.1 TRACE apb::bus begin write\n"
+                                          "0.30000000000000004 TRACE apb::bus end\n"
+                                          "0.312 WARN apb: parity\n"
+                                          "5e-1 TRACE apb::dma span read 0.25E0 1\n"
+                                          "2 TRACE apb object #1 late created=0.015\n"
+                                          "2. TRACE apb stay #1 0.015 0.025\n"
+                                          "2.5 TRACE dram enter #1 at=1.5\n"
+                                          "3.000 TRACE dram finish #1\n"));
+    struct outcome outcome = SIMTRACK("convert", "in.log", "--perfetto", "--strict", "--time-unit", "1ns");
+    assert_status(outcome, 0);
+    assert_string_equal(outcome.err, "");
+    assert_perfetto("trace.pftrace", "SELECT name, ts, dur FROM timeline ORDER BY ts",
+                    "late,15,10\nwrite,100,200\nread,250,750\nparity,312,0\nlate,1500,1500");
+}
+
+static void a_fraction_of_a_tick_is_refused_with_the_unit_to_give(UNUSED void **state)
+{
+    const char *const cases[][2] = {
+        {"112.5 TRACE a enter\n", "the header '# simtrack text 1 time-unit=1ns', and give --time-unit 100ps"},
+        {with_unit("cycle", "0.5 TRACE a enter\n"), "if the log counts in 1ns"},
+        {with_unit("1ns", "112.5 TRACE a enter\n"), "ticks of 1ns; give --time-unit 100ps"},
+        {with_unit("1ns", "1.0 TRACE a enter\n1.25 WARN a: late\n"), "give --time-unit 10ps"},
+        {with_unit("1s", "2e-9 TRACE a enter\n"), "give --time-unit 1ns"},
+        {with_unit("1ns", "0.3333333333333333 TRACE a enter\n"), "give --time-unit 3GHz"},
+        {with_unit("1ns", "9000000000000000000.25 TRACE a enter\n"), "give --time-unit 10ps"},
+        {with_unit("1ns", "1 TRACE l span s 0 0.5\n"), "the span's end is '0.5', which is no whole"},
+        {with_unit("1ns", "0.7071067811865476 TRACE a enter\n"), "round it"},
+        {with_unit("1ns", "1e20 TRACE a enter\n"), "expected a whole number of ticks from 0"},
+        {with_unit("1ns", "0e99999999999999999999 TRACE a enter\n"), "expected a whole number"},
+        {with_unit("1ns", "1.5.0 TRACE a enter\n"), "expected a whole number"},
+        {with_unit("1ns", "-0.25 TRACE a enter\n"), "expected a whole number"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        struct outcome outcome = convert_text(cases[i][0]);
+        assert_int_not_equal(outcome.status, 0);
+        assert_contains(outcome.err, cases[i][1]);
+    }
+}
+
+static void the_drift_of_a_long_sum_is_forgiven_and_reported(UNUSED void **state)
+{
+    /* 0.1 added up a million times. */
+    file_write("in.log", with_unit("1ns", "100000.00000133288 TRACE a enter\n"));
+    struct outcome outcome = SIMTRACK("convert", "in.log", "--text-level", "trace", "--time-unit", "100ps");
+    assert_contains(outcome.out, "\n1000000 TRACE a enter");
+    assert_string_equal(outcome.err, "");
+    outcome = SIMTRACK("convert", "in.log", "--text-level", "trace", "--time-unit", "1ps");
+    assert_contains(outcome.out, "\n100000000 TRACE a enter");
+    assert_contains(outcome.err, "in.log:2: a time is over 1/1024 of a tick off");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -239,6 +297,9 @@ int main(void)
         TEST(any_cut_in_a_recording_is_found),
         TEST(what_cannot_be_read_is_refused_with_the_reason),
         TEST(the_time_unit_comes_from_the_header_or_else_the_options),
+        TEST(fractional_times_are_exact_in_a_finer_unit),
+        TEST(a_fraction_of_a_tick_is_refused_with_the_unit_to_give),
+        TEST(the_drift_of_a_long_sum_is_forgiven_and_reported),
     };
     return RUN_TESTS(tests);
 }

@@ -11,7 +11,7 @@ struct native {
     struct text_input *input;
     struct source *source;
     struct verbs *verbs;
-    bool has_passed_header, awaits_end_line, has_ended;
+    bool has_passed_header, awaits_end_line, has_ended, has_decimal_times;
     uint64_t ticks[TEXT_MAX_PARTITIONS];
 };
 
@@ -39,6 +39,15 @@ static bool verb_follows_path(const char *path)
     return verb_exists(verb, strcspn(verb, SCAN_BLANKS));
 }
 
+/* The level that follows the line's first word, and the path after it. OFF if there is none. */
+static simtrack_level find_level(const char *line, const char **path)
+{
+    const char *after_level = skip_blanks(line + strcspn(line, SCAN_BLANKS));
+    simtrack_level level = scan_level(&after_level);
+    *path = skip_blanks(after_level);
+    return *path == after_level ? SIMTRACK_LEVEL_OFF : level;
+}
+
 static bool claims(const char *line)
 {
     if (*line == '#')
@@ -47,16 +56,26 @@ static bool claims(const char *line)
                strcmp(line, TEXT_SAVED) == 0 || strcmp(line, TEXT_CLOCK_END) == 0;
     if (!g_ascii_isdigit(line[*line == '-']))
         return false;
-    size_t time_length = strcspn(line, SCAN_BLANKS);
-    const char *after_level = skip_blanks(line + time_length);
-    simtrack_level level = scan_level(&after_level);
-    const char *path = skip_blanks(after_level);
-    if (level == SIMTRACK_LEVEL_OFF || path == after_level)
+    const char *path;
+    simtrack_level level = find_level(line, &path);
+    if (level == SIMTRACK_LEVEL_OFF)
         return false;
     /* Other loggers start their lines with a time and a level too. */
-    if (strspn(line, SCAN_DIGITS) != time_length)
+    if (strspn(line, SCAN_DIGITS) != strcspn(line, SCAN_BLANKS))
         return level == SIMTRACK_LEVEL_TRACE && verb_follows_path(path);
     return level == SIMTRACK_LEVEL_TRACE || skip_path(path)[-1] == ':';
+}
+
+/* Once an event's time has had a point or an exponent, such a time is no longer the mark of another logger.
+ */
+static bool claims_by_now(void *state, const char *line)
+{
+    const struct native *self = state;
+    if (!self->has_decimal_times || decimal_length(line) != strcspn(line, SCAN_BLANKS))
+        return false;
+    const char *path;
+    simtrack_level level = find_level(line, &path);
+    return level == SIMTRACK_LEVEL_TRACE || (level != SIMTRACK_LEVEL_OFF && skip_path(path)[-1] == ':');
 }
 
 bool text_hides_event(const char *line)
@@ -165,9 +184,10 @@ static bool read_tick(struct native *self, char **cursor, uint64_t *tick)
     struct word word;
     char after;
     uint64_t *last = &self->ticks[self->source->partition];
-    if (!scan_word(self->input, cursor, SCAN_BLANKS, &word, &after) || !text_to_number(word.text, tick))
-        return text_input_bad_line(self->input, "the time is '%.40s'; expected a whole number of ticks",
-                                   word.text);
+    if (!scan_word(self->input, cursor, SCAN_BLANKS, &word, &after) ||
+        !scan_time(self->input, "the time", word.text, tick))
+        return false;
+    self->has_decimal_times |= decimal_length(word.text) > strspn(word.text, SCAN_DIGITS);
     if (*tick < *last)
         return text_input_bad_line(self->input, "time goes back from %" PRIu64 " to %" PRIu64, *last, *tick);
     *last = *tick;
@@ -239,6 +259,7 @@ static void *open_native(struct text_input *input, struct source *source, char *
     input->recording->format = "text";
     input->recording->format_version = TEXT_FORMAT_VERSION;
     input->recording->omits_declarations = true;
+    input->recording->scales_times = true;
     if (header && read_header(self, header, &unit) && *unit.text)
         input->recording->time_unit = g_strdup(unit.text);
     return self;
@@ -263,6 +284,7 @@ static void free_native(void *state)
 
 const struct text_dialect text_native_dialect = {
     .claims = claims,
+    .claims_by_now = claims_by_now,
     .open = open_native,
     .parse = parse,
     .finish = finish,

@@ -1,8 +1,11 @@
 #include "text/read/scan.h"
 
+#include "base/units.h"
+#include "text/format.h"
 #include "text/spell.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <math.h>
 
 /* Reads the character at *cursor, which may be an escape. A backslash that starts none stands for itself. */
@@ -129,6 +132,18 @@ bool words_number_field(struct words *words, const char *name, uint64_t *number)
     return !words_take_field(words, name, &word) || need_number(words->input, name, word.text, number);
 }
 
+bool words_need_time(struct words *words, const char *what, uint64_t *tick)
+{
+    const char *text;
+    return words_need_text(words, what, &text) && scan_time(words->input, what, text, tick);
+}
+
+bool words_time_field(struct words *words, const char *name, uint64_t *tick)
+{
+    struct word word;
+    return !words_take_field(words, name, &word) || scan_time(words->input, name, word.text, tick);
+}
+
 bool words_flag_field(struct words *words, const char *name, bool *flag)
 {
     struct word word;
@@ -241,4 +256,138 @@ simtrack_level scan_level(const char **text)
         }
     }
     return SIMTRACK_LEVEL_OFF;
+}
+
+/* ---- Times. The Python module's _time.py has the same rule, and a test holds the two to it. */
+
+#define MOST_DRIFT 0x1p-7L
+#define QUIET_DRIFT 0x1p-10L
+#define MOST_PLACES 400 /* a double has no digit further from its point */
+
+size_t decimal_length(const char *text)
+{
+    const char *end = text + strspn(text, SCAN_DIGITS);
+    if (end == text)
+        return 0;
+    if (*end == '.')
+        end += 1 + strspn(end + 1, SCAN_DIGITS);
+    if (g_ascii_tolower(*end) == 'e') {
+        const char *exponent = end + 1 + (end[1] == '+' || end[1] == '-');
+        if (g_ascii_isdigit(*exponent))
+            end = exponent + strspn(exponent, SCAN_DIGITS);
+    }
+    return (size_t)(end - text);
+}
+
+/* The whole part stays exact, which it would not in a double. */
+static bool split_decimal(const char *text, uint64_t *whole, long double *fraction)
+{
+    if (!*text || text[decimal_length(text)])
+        return false;
+    const char *end = text + strcspn(text, "eE");
+    int64_t exponent = *end ? g_ascii_strtoll(end + 1, NULL, 10) : 0;
+    if (exponent < -MOST_PLACES || exponent > MOST_PLACES)
+        return false;
+    int64_t places = (int64_t)strspn(text, SCAN_DIGITS) + exponent;
+    for (*whole = 0; places > 0; places--) {
+        text += *text == '.';
+        if (__builtin_mul_overflow(*whole, 10U, whole) ||
+            __builtin_add_overflow(*whole, text < end ? (unsigned)(*text++ - '0') : 0, whole))
+            return false;
+    }
+    for (*fraction = 0; end > text; end--)
+        if (end[-1] != '.')
+            *fraction = (*fraction + (end[-1] - '0')) / 10;
+    for (; places < 0; places++)
+        *fraction /= 10;
+    return true;
+}
+
+/* How far off a double can be after it has been summed to `ticks`, a tick at a time. */
+static long double drift_at(long double ticks)
+{
+    return fminl((ticks + 64) * (ticks + 64) * 0x1p-53L, MOST_DRIFT);
+}
+
+static bool is_whole_in_parts(long double ticks, long double fraction, uint64_t parts)
+{
+    long double count = fraction * (long double)parts, nearest = roundl(count);
+    return nearest > 0 && nearest < fminl((long double)parts, 1e9L) &&
+           fabsl(count - nearest) <= fminl(drift_at(ticks * (long double)parts), 0x1p-20L);
+}
+
+/* Into how many parts to cut a tick so that `fraction` of one is whole, or 0. */
+static uint64_t parts_for(long double ticks, long double fraction)
+{
+    for (uint64_t parts = 10; parts <= UINT64_C(1000000000000000); parts *= 10)
+        if (is_whole_in_parts(ticks, fraction, parts))
+            return parts;
+    for (uint64_t parts = 3; parts < 100; parts++)
+        if (is_whole_in_parts(ticks, fraction, parts))
+            return parts;
+    return 0;
+}
+
+static bool refuse_fraction(struct text_input *input, const char *what, const char *text, uint64_t parts)
+{
+    const struct recording *recording = input->recording;
+    simtrack_time_unit tick = recording->replay_unit, finer;
+    if (!tick.numerator)
+        parse_time_unit("1ns", &tick, NULL);
+    if (!parts || __builtin_mul_overflow(tick.denominator, parts, &parts))
+        return text_input_bad_line(
+            input,
+            "%s is '%.40s', which is no whole number of ticks, nor of any simple part "
+            "of one; round it, or give a coarser --time-unit if it is a sum that has drifted",
+            what, text);
+    g_autofree char *length = g_strdup_printf("%" PRIu64 "/%" PRIu64 "ns", tick.numerator, parts);
+    parse_time_unit(length, &finer, NULL);
+    if (recording->time_unit && strcmp(recording->time_unit, "cycle") != 0)
+        return text_input_bad_line(
+            input, "%s is '%.40s', which is no whole number of ticks of %s; give --time-unit %s", what, text,
+            tick.text, finer.text);
+    return text_input_bad_line(
+        input,
+        "%s is '%.40s', which is no whole number of ticks; if the log counts in %s, give it "
+        "the header '" TEXT_HEADER "%d time-unit=%s', and give --time-unit %s",
+        what, text, tick.text, TEXT_FORMAT_VERSION, tick.text, finer.text);
+}
+
+static bool refuse_time(struct text_input *input, const char *what, const char *text)
+{
+    return text_input_bad_line(input, "%s is '%.40s'; expected a whole number of ticks from 0 to 2^63-1",
+                               what, text);
+}
+
+static bool add_fraction(struct text_input *input, const char *what, const char *text, long double fraction,
+                         uint128 *ticks)
+{
+    long double rest = fraction * (long double)input->recording->scale, nearest = roundl(rest);
+    long double drift = fabsl(rest - nearest);
+    *ticks += (uint64_t)nearest;
+    if (*text == '-' && (*ticks || drift > drift_at(0)))
+        return refuse_time(input, what, text);
+    if (drift > drift_at((long double)*ticks))
+        return refuse_fraction(input, what, text, parts_for((long double)*ticks, rest - floorl(rest)));
+    if (drift > QUIET_DRIFT)
+        text_input_complain(input,
+                            "a time is over 1/1024 of a tick off, which is taken for the drift of a sum");
+    return true;
+}
+
+bool scan_time(struct text_input *input, const char *what, const char *text, uint64_t *tick)
+{
+    const struct recording *recording = input->recording;
+    uint64_t whole;
+    long double fraction = 0;
+    bool is_plain = text_to_number(text, &whole);
+    if (!is_plain && !split_decimal(text + (*text == '-'), &whole, &fraction))
+        return refuse_time(input, what, text);
+    uint128 ticks = (uint128)whole * recording->scale;
+    if (!is_plain && !add_fraction(input, what, text, fraction, &ticks))
+        return false;
+    *tick = (uint64_t)ticks;
+    return ticks <= UINT64_MAX ||
+           text_input_refuse(input, "%s is '%.40s', which is past the limit of %" PRIu64 " ticks of %s", what,
+                             text, time_unit_max_tick(&recording->replay_unit), recording->replay_unit.text);
 }

@@ -172,7 +172,8 @@ static bool read_origin(struct verbs *verbs, simtrack_origin *origin)
         !text_to_number(parts[1], &origin->tick))
         return text_input_bad_line(verbs->input,
                                    "from= is the format's own; write \"from\"= for an argument");
-    return to_partition(verbs, partition, &origin->partition);
+    return scan_time(verbs->input, "from", parts[1], &origin->tick) &&
+           to_partition(verbs, partition, &origin->partition);
 }
 
 static bool read_object(struct verbs *verbs, struct event *event)
@@ -186,7 +187,7 @@ static bool read_object(struct verbs *verbs, struct event *event)
     return words_need_text(words, "the object's kind", &object->kind) &&
            words_number_field(words, "bytes", &object->bytes) &&
            object_field(verbs, "parent", &object->parent) &&
-           words_number_field(words, "created", &object->created) &&
+           words_time_field(words, "created", &object->created) &&
            words_number_field(words, "sequence", &object->sequence) &&
            words_number_field(words, "token", &object->token) && read_origin(verbs, &object->origin) &&
            take_args(verbs, &object->args);
@@ -220,7 +221,7 @@ static bool read_move(struct verbs *verbs, struct event *event)
         return false;
     uint64_t object = 0, at = UINT64_MAX;
     bool is_late = words_take_field(&verbs->words, "at", &word);
-    if (is_late && !(text_to_number(word.text, &at) && at <= INT64_MAX))
+    if (is_late && !(scan_time(verbs->input, "at=", word.text, &at) && at <= INT64_MAX))
         return text_input_bad_line(verbs->input, "at= is '%.40s'; expected a tick", word.text);
     if (words_take(&verbs->words, &word) && !to_object(verbs, word.text, &object))
         return false;
@@ -242,8 +243,8 @@ static bool read_stay(struct verbs *verbs, struct event *event)
     *stay = (struct late_event){.kind = SIMTRACK_LATE_STAY};
     bool has_object = words->count && *words->list[0].text == '#';
     return (!has_object || need_object(verbs, &stay->object)) &&
-           words_need_number(words, "the stay's begin", &stay->since) &&
-           words_need_number(words, "the stay's end", &stay->until) &&
+           words_need_time(words, "the stay's begin", &stay->since) &&
+           words_need_time(words, "the stay's end", &stay->until) &&
            (stay->since <= stay->until ||
             text_input_bad_line(verbs->input, "the stay ends before it begins"));
 }
@@ -258,7 +259,7 @@ static bool read_plan(struct verbs *verbs, struct event *event)
 {
     struct plan_event *plan = &event->plan;
     const char *text;
-    if (!words_need_number(&verbs->words, "the plan's tick", &plan->due) ||
+    if (!words_need_time(&verbs->words, "the plan's tick", &plan->due) ||
         !words_need_text(&verbs->words, "what is planned", &text))
         return false;
     int verb = text_to_index(text, text_plan_verbs);
@@ -383,7 +384,7 @@ static bool read_value(struct verbs *verbs, struct event *event)
         event->add.has_value = true;
         return to_real(verbs, "the amount", added.text, &event->add.amount);
     }
-    return words_number_field(&verbs->words, "since", &event->value.since) &&
+    return words_time_field(&verbs->words, "since", &event->value.since) &&
            (event->value.since <= event->tick ||
             text_input_bad_line(verbs->input, "since= lies after the line's time"));
 }
@@ -434,8 +435,8 @@ static bool read_span(struct verbs *verbs, struct event *event)
 {
     struct words *words = &verbs->words;
     return words_flag_field(words, "clipped", &event->slice.is_clipped) && read_instant(verbs, event) &&
-           words_need_number(words, "the span's begin", &event->slice.begin) &&
-           words_need_number(words, "the span's end", &event->slice.end) &&
+           words_need_time(words, "the span's begin", &event->slice.begin) &&
+           words_need_time(words, "the span's end", &event->slice.end) &&
            (event->slice.begin <= event->slice.end ||
             text_input_bad_line(verbs->input, "the span ends before it begins"));
 }
