@@ -66,6 +66,7 @@ include tests/cuts/files.mk
 include tests/endings/files.mk
 include tests/fuzz/files.mk
 include tests/install/files.mk
+include tests/python/files.mk
 include tests/release/files.mk
 include tests/stats/files.mk
 include tests/text/files.mk

@@ -68,6 +68,21 @@ AS_IF([test -f "$FST_INCLUDE/gtkwave/fstapi.c"], [PKG_CHECK_EXISTS([zlib],
   [have_fst=yes; AC_DEFINE([HAVE_FST], [1], [Whether the benchmark has GTKWave's FST writer.])])])
 AM_CONDITIONAL([HAVE_FST], [test "$have_fst" = yes])
 
+dnl The Python module needs no Python to install. If there is one that looks below the prefix, it goes there.
+AM_CONDITIONAL([BUILD_SHARED], [test "$enable_shared" = yes])
+AC_ARG_VAR([PYTHON], [the Python that should find the module])
+AC_PATH_PROG([PYTHON], [python3], [false])
+AC_ARG_WITH([pythondir], [AS_HELP_STRING([--with-pythondir=DIR], [where the Python module goes])])
+AC_MSG_CHECKING([where the Python module goes])
+AS_CASE([$with_pythondir],
+  [/* | '$'*], [pythondir=$with_pythondir],
+  [""], [AS_IF([test "$prefix" = NONE], [python_prefix=$ac_default_prefix], [python_prefix=$prefix])
+    below_prefix=$("$PYTHON" "$srcdir/tools/python-site.py" "$python_prefix" 2>&AS_MESSAGE_LOG_FD)
+    AS_IF([test -n "$below_prefix"], [pythondir='${prefix}'/$below_prefix], [pythondir='${datadir}/simtrack/python'])],
+  [AC_MSG_ERROR([--with-pythondir needs an absolute folder, and not '$with_pythondir'])])
+AC_MSG_RESULT([$pythondir])
+AC_SUBST([pythondir])
+
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat compiler warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 

@@ -55,6 +55,17 @@ use_the_command() {
   run 0 "$prefix/bin/simtrack" verify trace.pftrace
 }
 
+# It runs as a user's would, so it leaves compiled files beside the module.
+use_python() {
+  require_program python3
+  module_folder=$(find "$1" -name py.typed | sed 's|/simtrack/py.typed$||')
+  run 0 env -u PYTHONDONTWRITEBYTECODE PYTHONPATH="$module_folder" python3 -c 'if True:
+    import simtrack
+    with simtrack.Tracker("--text") as tracker:
+        tracker.root.at("version").info(simtrack.__version__)'
+  assert_equal "$(cat stdout)" "0 INFO version: $("$TOP_BUILDDIR/simtrack" --version | sed 's/.* //')"
+}
+
 use_cmake_after_moving_the_prefix() {
   mv "$prefix" moved
   run 0 cmake -S "$here" -B cmake -DCMAKE_PREFIX_PATH="$PWD/moved"
@@ -95,6 +106,10 @@ this_build_installs_and_serves_programs() {
   use_no_shared_library
   use_the_command
   use_cmake_after_moving_the_prefix
+  use_python "$PWD/moved"
+  mv moved "$prefix"
+  run 0 "$MAKE" -C "$TOP_BUILDDIR" uninstall DESTDIR="$PWD/root"
+  assert_equal "$(find root ! -type d -o -path "*/${module_folder##*/}/simtrack")" ""
 }
 
 unpack() {
@@ -151,7 +166,8 @@ the_tarball_installs_on_an_old_system_and_serves_programs() {
   use_the_old_system
   prefix=$PWD/prefix
   cd unpacked
-  run 0 ./configure --prefix="$prefix" --enable-werror --disable-dependency-tracking CFLAGS=-O2
+  run 0 ./configure --prefix="$prefix" --enable-werror --disable-dependency-tracking CFLAGS=-O2 \
+    PYTHON=/no/python
   assert_contains stdout '/protoc takes --c_out... yes'
   assert_contains stderr 'json-glib is missing, so this build leaves out'
   assert_contains stderr 'leaves out simtrack open'
@@ -167,6 +183,7 @@ the_tarball_installs_on_an_old_system_and_serves_programs() {
   use_the_command
   use_the_command_without_its_optional_packages
   survive_a_signal
+  use_python "$prefix/share/simtrack/python"
   use_cmake_after_moving_the_prefix
 }
 
