@@ -101,6 +101,7 @@ static struct recording *recording_new(const struct input *inputs, size_t count)
     recording->warnings = g_ptr_array_new_with_free_func(g_free);
     recording->findings = g_ptr_array_new_with_free_func(g_free);
     recording->replay_unit = (simtrack_time_unit){1, 1, "1ns"};
+    recording->scale = 1;
     return recording;
 }
 
