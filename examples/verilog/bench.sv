@@ -11,11 +11,11 @@ module bench;
 
   pipeline #(.COUNT(COUNT)) core (.*);
 
-  bind pipeline simtrack_channel #(.FROM("fetch"), .TO("queue"), .WIDTH(16)) to_queue (
+  bind pipeline simtrack_channel #(.FROM("fetch"), .TO("queue"), .WIDTH(16), .BEFORE("queue")) to_queue (
       .clk, .reset, .valid(fetched_valid), .ready(fetched_ready), .data(fetched_data));
-  bind pipeline simtrack_channel #(.FROM("queue"), .TO("decode"), .WIDTH(16)) to_decode (
+  bind pipeline simtrack_channel #(.FROM("queue"), .TO("decode"), .WIDTH(16), .AFTER("queue")) to_decode (
       .clk, .reset, .valid(queued_valid), .ready(queued_ready), .data(queued_data));
-  bind pipeline simtrack_channel #(.FROM("decode"), .TO("execute"), .WIDTH(16)) to_execute (
+  bind pipeline simtrack_channel #(.FROM("decode"), .TO("execute"), .WIDTH(16), .AFTER("to_decode")) to_execute (
       .clk, .reset, .valid(decoded_valid), .ready(decoded_ready), .data(decoded_data));
   bind fifo simtrack_fifo #(.DEPTH(DEPTH), .WIDTH(16)) track (
       .clk, .reset, .push(in_valid && in_ready), .pop(out_valid && out_ready), .data(in_data));

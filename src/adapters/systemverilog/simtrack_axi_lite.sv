@@ -3,7 +3,7 @@
 // verilator tracing_off
 // verilator lint_off TIMESCALEMOD
 module simtrack_axi_lite #(
-    // Instance paths below the module that this is bound into. "." is that module; "" is unknown.
+    // Instance paths from the module that this is bound into. "." is that module, "^" its parent, "" unknown.
     parameter string FROM = "",
     parameter string TO = "",
     parameter int ADDR_WIDTH = 32,

@@ -6,7 +6,7 @@
 // verilator tracing_off
 // verilator lint_off TIMESCALEMOD
 module simtrack_channel #(
-    // Instance paths below the module that this is bound into. "." is that module; "" is unknown.
+    // Instance paths from the module that this is bound into. "." is that module, "^" its parent, "" unknown.
     parameter string FROM = "",
     parameter string TO = "",
     parameter int WIDTH = 32,

@@ -110,7 +110,7 @@ svBit simtrack_dpi_sample(void *handle, svBit cycle, svBit offers, uint64 word)
 void simtrack_dpi_settle()
 {
     std::lock_guard<std::mutex> locked(run().lock);
-    if (run().has_samples && !is_undecided() && catch_up())
+    if (run().is_unsettled && !is_undecided() && catch_up())
         settle();
 }
 

@@ -99,10 +99,17 @@ public:
     }
 
 private:
-    /* A path below the module that holds the monitor. */
+    /* A path below the module that holds the monitor. Each "^" is a step up. */
     std::string beside(const char *below) const
     {
-        return joined(append(names(own_.begin(), own_.end() - 1), below));
+        names path(own_.begin(), own_.end() - 1);
+        for (const std::string &name : append({}, below)) {
+            if (name != "^")
+                path.push_back(name);
+            else if (!path.empty())
+                path.pop_back();
+        }
+        return joined(path);
     }
 
     names own_, words_;
@@ -122,6 +129,7 @@ inline probe *probe_new(const char *protocol, const char *signals, int words,
 {
     static auto *const probes = new std::deque<probe>;
     prepare();
+    run().is_unsettled = true;
     run().probe_scopes.push_back(svGetScope());
     probes->push_back({simtrack_rtl_probe_new(&run().rtl, protocol, settings.name().c_str(), signals,
                                               settings.list().data()),
@@ -171,7 +179,7 @@ inline bool sample(probe &sampler, int parity, bool is_busy)
             return false;
     }
     simtrack_rtl_sample(sampler.inner, sampler.words.data());
-    state.has_samples = true;
+    state.is_unsettled = true;
     return true;
 }
 

@@ -41,7 +41,7 @@ struct run_state {
     bool counts_cycles = false, has_warned_of_time = false;
     uint64_t cycle = 0;
     simtrack_rtl *rtl = nullptr;
-    bool has_samples = false;
+    bool is_unsettled = false; /* there are samples, or monitors to declare */
     std::vector<svScope> probe_scopes;
 };
 
@@ -119,7 +119,7 @@ inline void open_tracker()
 
 inline void settle()
 {
-    if (std::exchange(run().has_samples, false))
+    if (std::exchange(run().is_unsettled, false))
         simtrack_rtl_settle(run().rtl, run().tracker);
 }
 
