@@ -127,6 +127,16 @@ char *lines_next(struct lines *lines)
     return NULL;
 }
 
+size_t lines_take_bytes(struct lines *lines, const uint8_t **bytes)
+{
+    if (lines->start == lines->end && !lines->at_end)
+        read_more(lines);
+    size_t size = lines->end - lines->start;
+    *bytes = (const uint8_t *)lines->buffer + lines->start;
+    lines->start = lines->end;
+    return size;
+}
+
 char *lines_look_ahead(struct lines *lines, const char *prefix)
 {
     while (!lines->at_end && lines->end - lines->start < MAX_LINE_SIZE)

@@ -26,6 +26,8 @@ void lines_clear(struct lines *lines);
 /* The next line that is not blank, trimmed and without colours. It may be changed in place, and lasts until
  * the next call. NULL at the end or after an error. */
 char *lines_next(struct lines *lines);
+/* For an input that is not text: the next bytes, as they are. 0 at the end or after an error. */
+size_t lines_take_bytes(struct lines *lines, const uint8_t **bytes);
 /* A copy of the first line that starts with `prefix`, among the next MAX_LINE_SIZE bytes; or NULL. */
 char *lines_look_ahead(struct lines *lines, const char *prefix);
 
