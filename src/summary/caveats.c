@@ -20,6 +20,9 @@ static const struct {
     {SIMTRACK_CAVEAT_PARTIAL, "partial",
      "The recording is partial: some time lay outside a window or in a pause. Stays, activities and "
      "lifetimes that cross a cut are left out of durations."},
+    {SIMTRACK_CAVEAT_NO_CLOCK, "no_clock",
+     "The recording has no clock: a filter or a level kept the time out of gwr's log. Counts and peaks hold, "
+     "but every duration reads as 0."},
 };
 
 G_GNUC_PRINTF(3, 4) static void add(struct summary *summary, const char *name, const char *format, ...)

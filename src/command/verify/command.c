@@ -103,6 +103,7 @@ static void print_health(const struct recording *recording)
         {SIMTRACK_CAVEAT_SAMPLED, "only some objects have journeys"},
         {SIMTRACK_CAVEAT_FILTERED, "some nodes were filtered out"},
         {SIMTRACK_CAVEAT_PARTIAL, "some of the run's time is not in this file"},
+        {SIMTRACK_CAVEAT_NO_CLOCK, "it has no clock, so every event is at tick 0"},
     };
     if (recording->ending)
         print_line("run", "cut short: %s", recording->ending);

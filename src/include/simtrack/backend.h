@@ -184,6 +184,7 @@ typedef struct simtrack_partition_info {
 #define SIMTRACK_CAVEAT_SAMPLED 8U    /* only some objects have journeys */
 #define SIMTRACK_CAVEAT_FILTERED 16U  /* some nodes were filtered out */
 #define SIMTRACK_CAVEAT_PARTIAL 32U   /* some time was not recorded */
+#define SIMTRACK_CAVEAT_NO_CLOCK 64U  /* a replay's input had no times, so all is at tick 0 */
 
 typedef enum simtrack_ending {
     SIMTRACK_ENDING_CLOSE,
