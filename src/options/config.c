@@ -79,12 +79,12 @@ static bool apply_to_backend(struct backend_config *backend, enum option_source 
             add_filter(backend, source, filter);
         return filter != NULL;
     case FLAG_FILTER_REGEX:
-        filter = filter_new(value, SIMTRACK_LEVEL_OFF, error);
-        if (!filter)
+        if (*value && !(filter = filter_new(value, SIMTRACK_LEVEL_OFF, error)))
             return false;
         if (g_ptr_array_remove(backend->filters, backend->only))
             backend->filter_counts[backend->only_source]--;
-        add_filter(backend, source, filter);
+        if (filter)
+            add_filter(backend, source, filter);
         backend->only = filter;
         backend->only_source = source;
         return true;
@@ -114,8 +114,8 @@ static bool apply_general(struct config *config, enum flag_id id, const char *va
                 fail(error, "'%s' is no length for a window; it takes 1 tick or more", value));
     case FLAG_MONITOR_FILTER:
         filter_free(config->monitor_filter);
-        config->monitor_filter = filter_new(value, SIMTRACK_LEVEL_TRACE, error);
-        return config->monitor_filter != NULL;
+        config->monitor_filter = *value ? filter_new(value, SIMTRACK_LEVEL_TRACE, error) : NULL;
+        return config->monitor_filter || !*value;
     case FLAG_OFF:
         config->saw_off = true;
         for (guint i = 0; i < config->backends->len; i++)

@@ -59,7 +59,9 @@ static bool walk_option(struct walk *walk, char *const **cursor, GError **error)
     const char *value = equals ? equals + 1 : NULL;
     if (flag.option->value && !value && (*cursor)[1] && !is_long_option((*cursor)[1]))
         value = *++*cursor;
-    if (flag.option->value && (!value || !*value))
+    /* An empty regex is no filter, as in gwr. */
+    bool may_be_empty = flag.id == FLAG_FILTER_REGEX || flag.id == FLAG_MONITOR_FILTER;
+    if (flag.option->value && (!value || (!*value && !may_be_empty)))
         return fail(error, "--%s needs a value: %s", name, flag.option->value);
     if (!flag.option->value && value)
         return fail(error, "--%s takes no value, but has '%s'", name, value);
