@@ -16,4 +16,7 @@ extern const char *const text_plan_verbs[];
 /* Names that, unquoted before a '=', are part of the format and no argument. */
 extern const char *const text_field_names[];
 
+/* In the gwr logs that we write, an id modulo this says what it names. It is 0 for a node. */
+#define TEXT_GWR_ID_KINDS 10
+
 #endif

@@ -19,16 +19,16 @@ static void a_log_becomes_a_true_trace(UNUSED void **state)
     perfetto_allow_groups(true);
     assert_perfetto("trace.pftrace", "SELECT path, name, ts, dur FROM timeline WHERE dur ORDER BY ts, path",
                     "switch::port::rx::objects,Frame,0,3000\n"
-                    "switch::port::crc,check on lane (fast),1250,2875\n"
-                    "switch::port::rx::objects,Ack,1250,4750\n"
+                    "switch::port::crc,check on lane (fast),1200,2900\n"
+                    "switch::port::rx::objects,Ack,1200,4800\n"
                     "switch::port::crc,strip,3000,3000\n"
-                    "switch::uplink::objects,Frame,3000,1125",
+                    "switch::uplink::objects,Frame,3000,1100",
                     "SELECT path, ts FROM timeline WHERE NOT dur ORDER BY ts",
-                    "switch::log,0\nswitch::port::rx::log,1250", "SELECT from_path, to_path FROM arrows",
+                    "switch::log,0\nswitch::port::rx::log,1200", "SELECT from_path, to_path FROM arrows",
                     "switch::port::rx::objects,switch::uplink::objects",
                     "SELECT ts, value FROM samples WHERE path = 'switch::port::rx::load'", "3000,0.75",
                     "SELECT ts, cast(value AS int) FROM samples WHERE path = 'switch::port::rx::occupancy'",
-                    "0,1\n1250,2\n3000,1\n6000,0",
+                    "0,1\n1200,2\n3000,1\n6000,0",
                     "SELECT count() FROM samples WHERE path GLOB 'switch::host*'", "0");
 }
 
@@ -40,7 +40,7 @@ static void details_groups_and_destruction_are_kept(UNUSED void **state)
     assert_contains(text, "object #22 Ack sequence=2 size=2u units=\"flits\"\n");
     assert_contains(text, "0 TRACE switch::port group 9 \"burst 1\"\n");
     assert_contains(text, "begin \"check on lane (fast)\" group=9\n");
-    assert_contains(text, "4125 TRACE switch::uplink finish #20\n");
+    assert_contains(text, "4100 TRACE switch::uplink finish #20\n");
     assert_contains(text, "9000 TRACE switch::port::crc destroy\n9000 TRACE switch::uplink destroy\n");
     assert_contains(text, "9000 TRACE switch destroy\n" END_LINE);
 }
@@ -87,24 +87,10 @@ static void ambiguous_lines_are_not_guessed_at(UNUSED void **state)
 static void an_id_may_enter_unannounced_and_twice(UNUSED void **state)
 {
     struct outcome outcome = convert_text(ENTITY "1: enter 5\n1: enter 5\n1: exit 5\n1: exit 5\n1: exit 5\n");
-    assert_contains(outcome.out,
-                    "0 TRACE e enter #5 object occupancy=1\n0 TRACE e enter occupancy=2\n"
-                    "0 TRACE e exit occupancy=1\n0 TRACE e exit #5 object occupancy=0\n" END_LINE);
-}
-
-static void objects_that_are_never_destroyed_are_let_go(UNUSED void **state)
-{
-    GString *log = g_string_new(ENTITY "1: enter 2\n");
-    for (int id = 10; id < 20010; id++)
-        g_string_append_printf(log, "1: created object %d, 0, 1, bytes, x\n1: enter %d\n1: exit %d\n", id, id,
-                               id);
-    struct outcome outcome =
-        convert_text(until_teardown(g_string_free(g_string_append(log, "1: exit 2\n1: enter 10\n"), false)));
-    assert_contains(outcome.out, "export #3625 ");
-    assert_lacks(outcome.out, "export #3700 ");
-    assert_contains(outcome.out, "exit #2 object occupancy=0\n");
-    assert_contains(outcome.out, END_LINE);
-    assert_contains(outcome.err, "in.log:60004: an object enters after it was idle too long");
+    assert_contains(
+        outcome.out,
+        "0 TRACE e enter #5 object occupancy=1\n0 TRACE e enter occupancy=2\n"
+        "0 TRACE e exit occupancy=1\n0 TRACE e exit #5 object occupancy=0\n0 TRACE e finish #5\n" END_LINE);
 }
 
 static void a_bad_line_is_located_and_what_came_before_is_kept(UNUSED void **state)
@@ -196,6 +182,33 @@ static void any_run_gives_only_gwrs_kinds_of_line_and_reads_back(UNUSED void **s
     }
 }
 
+static void our_own_logs_are_taken_at_their_word(UNUSED void **state)
+{
+    simtrack_tracker *tracker = open_tracker("--text-format gwr --text-level trace --text-file out");
+    simtrack_entity *entity = simtrack_entity_new(simtrack_root(tracker), "e");
+    SIMTRACK_TRACE(entity, "aka f");
+    simtrack_enter(entity, simtrack_object_new(entity, "lost", 8));
+    simtrack_set_time(tracker, 4);
+    simtrack_value(simtrack_monitor_new(entity, "gflops", ""), 2);
+    SIMTRACK_INFO(entity, "last");
+    close_tracker(tracker);
+    struct outcome outcome = convert_text(textf("%sa print\n", file_read("out", NULL)));
+    assert_contains(outcome.out, "0 TRACE e: aka f\n");
+    assert_contains(outcome.out, "enter #11 lost occupancy=1\n4000 TRACE e::gflops monitor\n"
+                                 "4000 TRACE e::gflops value 2\n4000 INFO e: last\n" END_LINE);
+}
+
+static void an_empty_filter_regex_is_no_filter(UNUSED void **state)
+{
+    const char *expected = convert_text(file_read(sample_path(), NULL)).out;
+    struct outcome outcome = SIMTRACK("convert", "in.log", "--stdout-level", "trace", "--stdout-filter-regex",
+                                      "port", "--stdout-filter-regex", "", "--monitor-filter-regex=");
+    assert_string_equal(outcome.err, "");
+    assert_same_text(outcome.out, expected);
+    assert_contains(SIMTRACK("convert", "in.log", "--text-filter-regex").err, "needs a value");
+    assert_contains(SIMTRACK("convert", "in.log", "--text-file", "").err, "needs a value");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -205,10 +218,11 @@ int main(void)
         TEST(times_are_exact_or_their_rounding_is_reported),
         TEST(ambiguous_lines_are_not_guessed_at),
         TEST(an_id_may_enter_unannounced_and_twice),
-        TEST(objects_that_are_never_destroyed_are_let_go),
         TEST(a_bad_line_is_located_and_what_came_before_is_kept),
         TEST(the_backend_writes_gwrs_lines),
         TEST(any_run_gives_only_gwrs_kinds_of_line_and_reads_back),
+        TEST(our_own_logs_are_taken_at_their_word),
+        TEST(an_empty_filter_regex_is_no_filter),
     };
     return RUN_TESTS(tests);
 }

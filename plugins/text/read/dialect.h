@@ -8,12 +8,12 @@ struct text_dialect {
     /* Whether the line is meant as one of this format's, be it right or wrong. */
     bool (*claims)(const char *line);
     /* Describes the recording, and returns the state that the other functions take. `header` is the line
-     * that starts with TEXT_HEADER, if there is one. */
+     * that starts with TEXT_HEADER, if there is one. A dialect with `next` gets its first line instead. */
     void *(*open)(struct text_input *input, struct source *source, char *header);
     /* Reads a line that it claims into a zeroed event. False if that gives no event. */
     bool (*parse)(void *self, char *line, struct event *event);
-    /* Gives an event that is due before the next line, if there is one. May be NULL. */
-    bool (*take_due)(void *self, struct event *event);
+    /* In place of `parse`, for one that reads the input itself: as a source's. */
+    bool (*next)(void *self, struct event *event);
     /* After the last line. May be NULL. */
     void (*finish)(void *self);
     void (*free)(void *self);

@@ -1,8 +1,10 @@
-/* Tells the two text formats apart, and sets aside the lines that belong to neither. */
+/* Tells the two text formats apart, and sets aside the lines that belong to neither. gwr's binary files hold
+ * the same records as its logs, and so are read by the same dialect. */
 #include <string.h>
 
 #include "text/format.h"
 #include "text/read/dialect.h"
+#include "text/read/gwr_binary.h"
 #include "text/text.h"
 
 struct text_source {
@@ -13,14 +15,6 @@ struct text_source {
     char *first_line; /* a copy, since looking ahead moves the buffer */
     bool has_begun, has_finished, is_in_cut;
 };
-
-static void pass_over(struct text_input *input, const char *line)
-{
-    if (text_hides_event(line))
-        text_input_complain(input, "ignored: an event after other text; end each print with a newline");
-    else
-        text_input_complain(input, "ignored: not an event");
-}
 
 /* A cut's events restate what the model did earlier. */
 static bool is_call(struct text_source *reader, const struct event *event)
@@ -35,16 +29,16 @@ static bool read_event(struct text_source *reader, struct event *event)
 {
     const struct text_dialect *dialect = reader->dialect;
     struct text_input *input = &reader->input;
+    if (dialect->next)
+        return dialect->next(reader->state, event);
     while (!input->has_failed) {
         memset(event, 0, sizeof *event);
-        if (dialect->take_due && dialect->take_due(reader->state, event))
-            return true;
         char *line = reader->has_begun ? text_input_line(input) : reader->first_line;
         reader->has_begun = true;
         if (!line)
             break;
         if (!dialect->claims(line))
-            pass_over(input, line);
+            text_input_pass_over(input, text_hides_event(line));
         else if (input->lines.has_nul)
             text_input_bad_line(input, "it holds a zero byte");
         else if (dialect->parse(reader->state, line, event) && !input->has_failed)
@@ -100,17 +94,30 @@ static const char *wrong_kind(const struct input *input)
 
 static char *find_first_line(struct text_input *input)
 {
-    for (char *line; (line = text_input_line(input)); pass_over(input, line))
+    for (char *line; (line = text_input_line(input)); text_input_pass_over(input, text_hides_event(line)))
         if (text_native_dialect.claims(line) || text_gwr_dialect.claims(line))
             return g_strdup(line);
     return NULL;
 }
 
-static void open_text(struct recording *recording, struct input *input, G_GNUC_UNUSED size_t input_count)
+static struct text_source *source_new(struct recording *recording, const struct input *input)
 {
     struct text_source *reader = g_new0(struct text_source, 1);
     reader->source = (struct source){.next = next_event, .free = free_source};
     text_input_init(&reader->input, recording, input);
+    return reader;
+}
+
+static void start(struct text_source *reader, const struct text_dialect *dialect, char *header)
+{
+    reader->dialect = dialect;
+    reader->state = dialect->open(&reader->input, &reader->source, header);
+    g_ptr_array_add(reader->input.recording->sources, reader);
+}
+
+static void open_text(struct recording *recording, struct input *input, G_GNUC_UNUSED size_t input_count)
+{
+    struct text_source *reader = source_new(recording, input);
     const char *problem = wrong_kind(input);
     if (problem || !(reader->first_line = find_first_line(&reader->input))) {
         if (!reader->input.has_failed)
@@ -125,10 +132,18 @@ static void open_text(struct recording *recording, struct input *input, G_GNUC_U
     g_autofree char *header = g_str_has_prefix(reader->first_line, TEXT_HEADER)
                                   ? g_strdup(reader->first_line)
                                   : lines_look_ahead(&reader->input.lines, TEXT_HEADER);
-    reader->dialect =
-        header || text_native_dialect.claims(reader->first_line) ? &text_native_dialect : &text_gwr_dialect;
-    reader->state = reader->dialect->open(&reader->input, &reader->source, header);
-    g_ptr_array_add(recording->sources, reader);
+    if (header || text_native_dialect.claims(reader->first_line))
+        start(reader, &text_native_dialect, header);
+    else
+        start(reader, &text_gwr_dialect, reader->first_line);
+}
+
+static void open_binary(struct recording *recording, struct input *input, G_GNUC_UNUSED size_t input_count)
+{
+    struct text_source *reader = source_new(recording, input);
+    reader->input.is_binary = true;
+    start(reader, &text_gwr_dialect, NULL);
 }
 
 const struct reader text_reader = {.open = open_text, .is_written_by_hand = true};
+const struct reader gwr_binary_reader = {.recognises = gwr_is_binary, .open = open_binary};

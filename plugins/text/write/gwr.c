@@ -10,7 +10,7 @@ enum id_kind { ID_NODE, ID_OBJECT, ID_GROUP, ID_ACTIVITY, ID_OCCUPANCY };
 
 static uint64_t make_id(uint64_t number, enum id_kind kind)
 {
-    return number * 10 + kind;
+    return number * TEXT_GWR_ID_KINDS + kind;
 }
 
 static uint64_t node_id(const simtrack_node *node)

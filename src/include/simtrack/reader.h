@@ -10,7 +10,8 @@ extern "C" {
 
 typedef struct simtrack_reader simtrack_reader;
 
-/** Opens one run: a .pftrace file, its rolled-over parts, or a text log. "-" is standard input. */
+/** Opens one run: a .pftrace file, its rolled-over parts, or another input of the command's, such as a text
+ * log. "-" is standard input. */
 SIMTRACK_API simtrack_reader *simtrack_reader_open(const char *const *paths, size_t path_count,
                                                    simtrack_error **error);
 /** Opens a tracker with @p options and the recording's time unit, replays into it and closes it; once per
