@@ -17,6 +17,7 @@ const struct built_in built_in_backends[] = {
 /* The first that recognises an input reads it. */
 const struct reader *const built_in_readers[] = {
     &perfetto_reader,
+    &gwr_binary_reader,
     &text_reader,
     NULL,
 };
