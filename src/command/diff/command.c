@@ -126,6 +126,11 @@ static bool is_broken_off(const struct summary *summary)
            summary_has_caveat(summary, "damaged") || summary_has_caveat(summary, "dropped");
 }
 
+static bool lacks_clock(const struct summary *summary)
+{
+    return summary_has_caveat(summary, "no_clock");
+}
+
 static GString *describe_deadlock(const struct summary *summary)
 {
     struct printer printer = {.text = g_string_new(NULL)};
@@ -216,8 +221,16 @@ static int judge(const struct run_input inputs[2], const struct gate *gate, cons
     differ |= parting->len && !is_gate;
     if (print_changes(&printer, gate, changes))
         differ = true;
+    else if (!differ && (lacks_clock(a) || lacks_clock(b)))
+        return command_fail("%s no clock, so the runs' timing cannot be compared; nothing else %s",
+                            !lacks_clock(b)   ? "A has"
+                            : !lacks_clock(a) ? "B has"
+                                              : "A and B have",
+                            is_gate ? "fails the gate" : "differs");
     else if (changes->len)
         print_to(&printer, "Figures that changed: %s, all within the threshold.\n", NUMBER(changes->len));
+    else if (lacks_clock(a) || lacks_clock(b))
+        print_to(&printer, "The counts are equal; times cannot be compared.\n");
     else if (differ || is_gate || !inputs[0].recording || !inputs[1].recording)
         print_to(&printer, "The figures are equal.\n");
     else
