@@ -11,5 +11,5 @@ libinternal_la_SOURCES += plugins/text/format.c plugins/text/format.h plugins/te
 	plugins/text/spell.c plugins/text/spell.h plugins/text/text.h plugins/text/write/backend.c \
 	plugins/text/write/gwr.c plugins/text/write/line.c plugins/text/write/line.h plugins/text/write/native.c \
 	plugins/text/write/output.c plugins/text/write/output.h plugins/text/write/stderr.c \
-	plugins/text/write/waits.c \
+	plugins/text/write/transcript.c plugins/text/write/transcript.h plugins/text/write/waits.c \
 	plugins/text/write/waits.h

@@ -1,5 +1,6 @@
 /* A model that makes every call of <simtrack.h>. It is C99 and C++11, with or without SIMTRACK_DISABLE. */
 #include <simtrack.h>
+#include <simtrack/testing.h>
 
 #include <stdio.h>
 
@@ -103,6 +104,14 @@ static void open_in_other_ways(int argc, char **argv, simtrack_error **error)
     expect(simtrack_close(tracker, error), error);
 }
 
+static void look_as_a_test(simtrack_error **error)
+{
+    simtrack_tracker *tracker = simtrack_test_open("--strict", error);
+    simtrack_entity_new(simtrack_root(tracker), "top");
+    expect(simtrack_test_events(tracker) != NULL && simtrack_test_expect(tracker, ""), error);
+    expect(simtrack_close(tracker, error), error);
+}
+
 int main(int argc, char **argv)
 {
     simtrack_error *error = NULL;
@@ -121,6 +130,7 @@ int main(int argc, char **argv)
     expect(simtrack_flush(simtrack_partition_new(simtrack_entity_new(top, "worker")), &error), &error);
     expect(simtrack_close(tracker, &error), &error);
     open_in_other_ways(argc, argv, &error);
+    look_as_a_test(&error);
     simtrack_error_free(error);
     return failures != 0;
 }

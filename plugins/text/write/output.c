@@ -2,6 +2,9 @@
 
 #include "base/console.h"
 #include "base/descriptors.h"
+#include "base/errors.h"
+#include "text/text.h"
+#include "text/write/transcript.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -23,6 +26,8 @@ static void write_chunk(void *self, const struct chunk *chunk)
     }
     struct iovec pieces[] = {{mark, (size_t)(end - mark)}, {(void *)chunk->bytes, chunk->size}};
     bool is_marked = end != mark;
+    if (output->transcript)
+        output_file_write(&output->transcript->file, &(struct iovec){pieces[1].iov_base, chunk->size}, 1);
     if (!output->has_ended)
         output_file_write(&output->file, pieces + !is_marked, 1 + is_marked);
     atomic_fetch_add(&stream->written, chunk->size);
@@ -195,6 +200,17 @@ bool text_stream_flush(void *stream)
     return !error || fail_with(output, error);
 }
 
+const char *text_take_transcript(void *stream, GError **error)
+{
+    struct transcript *transcript = stream ? ((struct text_stream *)stream)->output->transcript : NULL;
+    if (!transcript) {
+        fail(error, "no events were kept: open the tracker with simtrack_test_open, and without --off");
+        return NULL;
+    }
+    text_stream_sync(stream);
+    return transcript_take(transcript, error);
+}
+
 struct text_node *text_stream_node(struct text_stream *stream, const simtrack_node *node)
 {
     if (node->id >= stream->nodes->len)
@@ -302,11 +318,17 @@ bool text_output_open(const simtrack_host *host, void **self)
     }
     output->is_terminal = isatty(output->file.fd);
     output->is_shared = output->file.is_standard_stream || output->is_terminal;
-    output->colour = format == &text_native_format && spell_wants_colour(output->file.fd);
+    bool keeps_transcript = host->user == TEXT_KEEPS_TRANSCRIPT;
+    output->colour =
+        format == &text_native_format && !keeps_transcript && spell_wants_colour(output->file.fd);
     output->streams = g_ptr_array_new_with_free_func(stream_free);
     pthread_mutex_init(&output->lock, NULL);
     *self = output;
-    return true;
+    if (!keeps_transcript || (output->transcript = transcript_new()))
+        return true;
+    host->fail(host, "cannot keep the events in a file in %s: %s", g_get_tmp_dir(), g_strerror(errno));
+    text_output_free(output);
+    return false;
 }
 
 bool text_output_start(void *self)
@@ -337,6 +359,7 @@ void text_output_free(void *self)
     writer_free(output->writer);
     if (output->file.fd >= 0)
         output_file_close(&output->file);
+    g_clear_pointer(&output->transcript, transcript_free);
     g_ptr_array_unref(output->streams);
     pthread_mutex_destroy(&output->lock);
     g_free(output);
@@ -356,5 +379,8 @@ void text_output_rescue(void *self, const simtrack_run *run)
 
 void text_output_forked(void *self)
 {
-    output_file_abandon(&((struct text_output *)self)->file);
+    struct text_output *output = self;
+    output_file_abandon(&output->file);
+    if (output->transcript)
+        output_file_abandon(&output->transcript->file);
 }

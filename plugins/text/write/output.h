@@ -25,6 +25,7 @@ struct text_output {
     const simtrack_host *host;
     const struct text_format *format;
     struct output_file file;
+    struct transcript *transcript; /* or NULL */
     struct writer *writer;
     bool is_terminal, colour;
     bool is_shared;          /* the model prints there too */
