@@ -142,6 +142,29 @@ dropped: 1'
   run 2 "$TOP_BUILDDIR/examples/reader" soon objects.pftrace
 }
 
+unit_test_passes() {
+  SIMTRACK=--off example unit_test
+  assert_equal "$(cat stdout)" passed
+}
+
+gwr_has_one_run_in_two_forms() {
+  cp "$TOP_SRCDIR"/examples/gwr/link.* .
+  run 0 "$TOP_BUILDDIR/simtrack" diff link.log link.bin
+  assert_equal "$(cat stdout stderr)" 'The runs are equal.'
+  run 0 "$TOP_BUILDDIR/simtrack" report link.bin
+  assert_contains stdout 'The mean Frame takes 8.5 ns (p99 13 ns); its largest part, 52.9%, is in top::fifo.'
+  run 0 "$TOP_BUILDDIR/simtrack" convert link.bin --perfetto --time-unit 1ns --strict
+  perfetto_allow_groups
+  assert_perfetto trace.pftrace \
+    "SELECT path, name, ts, dur FROM timeline WHERE object = 23 ORDER BY ts" 'top::fifo::objects,Frame,3,9
+top::link::objects,Frame,12,4
+top::sink::objects,Frame,16,0' \
+    'SELECT from_path, to_path, count(*) FROM arrows GROUP BY 1, 2' 'top::fifo::objects,top::link::objects,4
+top::link::objects,top::sink::objects,4' \
+    "SELECT ts, round(value, 2) FROM samples WHERE path GLOB '*::bw_GiB/s' ORDER BY ts" '0,11.92
+10,11.92'
+}
+
 the_index_lists_every_example() {
   for path in "$TOP_SRCDIR"/examples/*; do
     case ${path##*/} in
@@ -154,4 +177,4 @@ the_index_lists_every_example() {
 run_tests first_puts_a_packet_in_a_fifo objects_has_journeys_children_and_waits \
   lanes_keeps_overlapping_activities_apart argv_shares_the_command_line flight_recorder_keeps_the_end_of_the_run \
   threads_joins_journeys_across_partitions plugin_is_built_outside_the_tree_and_loaded plugin_reports_its_errors \
-  reader_feeds_its_own_backend the_index_lists_every_example
+  reader_feeds_its_own_backend unit_test_passes gwr_has_one_run_in_two_forms the_index_lists_every_example
