@@ -25,9 +25,10 @@ static void every_text_converts_to_outputs_that_read_back(UNUSED void **state)
     assert_true(check_folder("text", convert_and_check) >= 20);
 }
 
-static void every_gwr_log_converts_to_outputs_that_read_back(UNUSED void **state)
+static void every_gwr_file_converts_to_outputs_that_read_back(UNUSED void **state)
 {
     assert_true(check_folder("gwr", convert_and_check) >= 20);
+    assert_true(check_folder("gwr-binary", convert_and_check) >= 20);
 }
 
 static void every_trace_converts_to_outputs_that_read_back(UNUSED void **state)
@@ -44,7 +45,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TEST(every_text_converts_to_outputs_that_read_back),
-        TEST(every_gwr_log_converts_to_outputs_that_read_back),
+        TEST(every_gwr_file_converts_to_outputs_that_read_back),
         TEST(every_trace_converts_to_outputs_that_read_back),
         TEST(so_does_every_trace_whose_checksums_are_mended),
     };
