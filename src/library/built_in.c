@@ -19,6 +19,7 @@ const struct built_in built_in_backends[] = {
 const struct reader *const built_in_readers[] = {
     &vcd_reader,
     &perfetto_reader,
+    &gwr_binary_reader,
     &text_reader,
     NULL,
 };
