@@ -138,6 +138,8 @@ SIMTRACK_API void simtrack_metadata(simtrack_tracker *tracker, const char *key, 
 /** Puts REGEX=LEVEL before the filters of one backend, or of all if @p backend is NULL. */
 SIMTRACK_API bool simtrack_filter(simtrack_tracker *tracker, const char *backend, const char *filter,
                                   simtrack_error **error);
+/** Whether a --simtrack-watch pattern is found in @p path: for an adapter that can find a model's parts. */
+SIMTRACK_API bool simtrack_watches(simtrack_tracker *tracker, const char *path);
 SIMTRACK_API void simtrack_pause(simtrack_tracker *tracker);
 SIMTRACK_API void simtrack_resume(simtrack_tracker *tracker);
 /** Writes the flight recorder (--perfetto-ring) to the next numbered file: now, or as --perfetto-after says.

@@ -101,6 +101,14 @@ static bool replace_text(char **text, const char *value)
     return true;
 }
 
+static bool add_watch(struct config *config, const char *pattern, GError **error)
+{
+    struct filter *filter = filter_new(pattern, SIMTRACK_LEVEL_TRACE, error);
+    if (filter)
+        g_ptr_array_add(config->watch_filters, filter);
+    return filter != NULL;
+}
+
 static bool apply_general(struct config *config, enum flag_id id, const char *value, GError **error)
 {
     static const simtrack_time_unit one_second = {1000000000, 1, "1s"};
@@ -138,6 +146,8 @@ static bool apply_general(struct config *config, enum flag_id id, const char *va
         config->listens = true;
         return parse_time(value, &one_second, &config->wait_seconds, NULL) ||
                fail(error, "'%s' is not a number of seconds", value);
+    case FLAG_WATCH:
+        return add_watch(config, value, error);
     case FLAG_ALL_PAUSED:
         return config->starts_paused = true;
     default:
@@ -347,6 +357,7 @@ struct config *config_new(simtrack_options *options, const simtrack_time_unit *d
 {
     struct config *config = g_new0(struct config, 1);
     config->backends = g_ptr_array_new_with_free_func(backend_config_free);
+    config->watch_filters = g_ptr_array_new_with_free_func((GDestroyNotify)filter_free);
     config->supervisor = options->supervisor;
     config->time_unit = default_unit ? *default_unit : (simtrack_time_unit){1, 1, "1ns"};
     if (options_visit(options, apply, config, error) && resolve(config, options, error))
@@ -374,6 +385,7 @@ void config_free(struct config *config)
 {
     g_ptr_array_unref(config->backends);
     filter_free(config->monitor_filter);
+    g_ptr_array_unref(config->watch_filters);
     g_strfreev(config->backend_names);
     g_free(config->output_dir);
     g_free(config->open_log);

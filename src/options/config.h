@@ -33,6 +33,7 @@ struct config {
     uint64_t wait_seconds;
     uint64_t monitor_window; /* 0 for no bandwidth monitors */
     struct filter *monitor_filter;
+    GPtrArray *watch_filters; /* owned */
     char *output_dir, *open_log;
     struct supervisor supervisor;
 };

@@ -16,6 +16,7 @@ static const simtrack_backend_option flags[] = {
     [FLAG_OPEN_LOG] = {"open-log", "FILE", "append the process id and backends to FILE"},
     [FLAG_LISTEN] = {"simtrack-listen", NULL, "let `simtrack attach` look inside the run, and steer it"},
     [FLAG_WAIT] = {"simtrack-wait", "SECONDS", "listen, and wait this long for it before the run starts"},
+    [FLAG_WATCH] = {"simtrack-watch", "REGEX", "SystemC: record the signals, FIFOs and processes that match"},
     [FLAG_ALL_PAUSED] = {"simtrack-paused", NULL, "start with every backend paused"},
     [FLAG_FILE] = {"file", "PATH", "- is standard output, %p the pid, %r the rank"},
     [FLAG_LEVEL] = {"level", "LEVEL", "off, error, warn, info, debug or trace"},

@@ -16,6 +16,7 @@ enum flag_id {
     FLAG_OPEN_LOG,
     FLAG_LISTEN,
     FLAG_WAIT,
+    FLAG_WATCH,
     FLAG_ALL_PAUSED,
     /* Those that every backend has. */
     FLAG_FILE,

@@ -99,6 +99,7 @@ static void open_in_other_ways(int argc, char **argv, simtrack_error **error)
     simtrack_tracker *tracker = simtrack_open_with(options, error);
     simtrack_options_free(options);
     expect(tracker != NULL && simtrack_dump(tracker, error), error);
+    expect(!simtrack_watches(tracker, "top"), error);
     simtrack_flush_from_signal(0);
     expect(simtrack_close(tracker, error), error);
 }

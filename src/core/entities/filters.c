@@ -77,3 +77,13 @@ bool simtrack_filter(simtrack_tracker *tracker, const char *backend, const char 
     filter_add(tracker, sinks, parsed);
     return true;
 }
+
+bool simtrack_watches(simtrack_tracker *tracker, const char *path)
+{
+    const GPtrArray *filters = tracker && path ? tracker->run->config->watch_filters : NULL;
+    bool matches = false;
+    /* Each is tried, or one that another hides would be reported as never matching. */
+    for (guint i = 0; filters && i < filters->len; i++)
+        matches |= filter_matches(filters->pdata[i], (const char *[]){path, NULL});
+    return matches;
+}

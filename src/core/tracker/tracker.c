@@ -118,6 +118,8 @@ static void warn_of_unused_filters(const struct run *run)
     for (guint i = 0; i < run->added_filters->len; i++)
         filter_warn_if_unused(run->added_filters->pdata[i], "added");
     filter_warn_if_unused(run->config->monitor_filter, "monitor");
+    for (guint i = 0; i < run->config->watch_filters->len; i++)
+        filter_warn_if_unused(run->config->watch_filters->pdata[i], "--simtrack-watch");
 }
 
 static void warn_of_unreached_window(const struct backend *backend, uint64_t last_tick)

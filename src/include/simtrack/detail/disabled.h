@@ -44,6 +44,7 @@ static inline const char *simtrack_options_help(simtrack_options *options) { ret
 static inline void simtrack_metadata(simtrack_tracker *tracker, const char *key, const char *value) {}
 static inline bool simtrack_filter(simtrack_tracker *tracker, const char *backend, const char *filter,
     simtrack_error **error) { return true; }
+static inline bool simtrack_watches(simtrack_tracker *tracker, const char *path) { return false; }
 static inline void simtrack_pause(simtrack_tracker *tracker) {}
 static inline void simtrack_resume(simtrack_tracker *tracker) {}
 static inline bool simtrack_dump(simtrack_tracker *tracker, simtrack_error **error) { return true; }
