@@ -1,5 +1,5 @@
 #!/bin/sh
-# The TLM-2.0 probe in Accellera's own examples, compiled from the files of libsystemc-doc.
+# The TLM-2.0 probe and --simtrack-watch in Accellera's own examples, compiled from the files of libsystemc-doc.
 . "${TOP_SRCDIR:?run this with make check}/tests/adapters/staging.sh"
 
 examples=${SYSTEMC_EXAMPLES:-/usr/share/doc/libsystemc/examples}/tlm
@@ -92,4 +92,23 @@ lt_temporal_decouple() {
 write,40000'
 }
 
-run_tests at_4_phase at_ooo lt_temporal_decouple
+# Only the tracker is added. Five stages run at each of 50 edges, and the first counts down from 134.56 by 1.5.
+pipe() {
+  require_systemc
+  folder=$examples/../sysc/pipe
+  [ -f "$folder/main.cpp" ] || skip_for_lack_of libsystemc-doc
+  printf '#include "%s"\n#undef SC_CURRENT_USER_MODULE\n' "$here/probed.hpp" "$folder"/*.cpp >"$work/pipe.cpp"
+  build pipe "$work/pipe.cpp" -w
+  run 0 env UNTRACKED=yes "$work/pipe"
+  mv stdout untracked
+  run 0 "$work/pipe" --perfetto --simtrack-watch .
+  cmp untracked stdout
+  assert_perfetto trace.pftrace \
+    "SELECT count(*), min(edges), max(edges) FROM (
+       SELECT count(*) AS edges FROM timeline WHERE name = 'triggered' GROUP BY path)" 5,50,50 \
+    "SELECT group_concat(printf('%.1f', value), ' ') FROM (
+       SELECT value FROM samples WHERE path = 'signal_0' ORDER BY id LIMIT 4)" '0.0 133.1 131.6 130.1' \
+    "SELECT count(DISTINCT path) FROM samples" 8
+}
+
+run_tests pipe at_4_phase at_ooo lt_temporal_decouple

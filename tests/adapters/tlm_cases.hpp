@@ -290,3 +290,26 @@ inline void broken_transactions()
     });
     sc_start();
 }
+
+/* Two requests of which the memory accepts the first after 30 ns, by annotation, and the second never. */
+inline void slow_target()
+{
+    rig on;
+    payload first, second;
+    actor script("script", [&] {
+        on.ram.answer = [&](payload &got, tlm::tlm_phase &phase, sc_time &delay) {
+            if (&got == &second)
+                return tlm::TLM_ACCEPTED;
+            phase = tlm::END_REQ;
+            delay += ns(30);
+            return tlm::TLM_UPDATED;
+        };
+        for (payload *transaction : {&first, &second}) {
+            tlm::tlm_phase phase = tlm::BEGIN_REQ;
+            sc_time delay = ns(5);
+            on.cpu.socket->nb_transport_fw(*transaction, phase, delay);
+            wait(ns(50));
+        }
+    });
+    sc_start();
+}

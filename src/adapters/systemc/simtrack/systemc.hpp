@@ -3,6 +3,7 @@
 #define SIMTRACK_SYSTEMC_HPP
 
 #include <simtrack/systemc/fifo.hpp>
+#include <simtrack/systemc/locks.hpp>
 #include <simtrack/systemc/probe.hpp>
 #include <simtrack/systemc/signals.hpp>
 #include <simtrack/systemc/tracker.hpp>

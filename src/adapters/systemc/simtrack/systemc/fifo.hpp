@@ -1,12 +1,8 @@
-/* Part of <simtrack/systemc.hpp>: an sc_fifo that records its occupancy, and who waits at it. */
+/* Part of <simtrack/systemc.hpp>: FIFOs that record their occupancy, who waits at them, and their items. */
 #ifndef SIMTRACK_SYSTEMC_FIFO_HPP
 #define SIMTRACK_SYSTEMC_FIFO_HPP
 
-#include <simtrack/systemc/kernel.hpp>
-#include <simtrack/systemc/signals.hpp>
-
-#include <algorithm>
-#include <cstring>
+#include <simtrack/systemc/queues.hpp>
 
 namespace simtrack
 {
@@ -15,130 +11,41 @@ namespace systemc
 namespace detail
 {
 
-inline bool is_model_process(sc_core::sc_object *object)
-{
-    return sc_core::sc_process_handle(object).valid() &&
-           std::strncmp(object->basename(), watcher_name, sizeof watcher_name - 1) != 0;
-}
-
-/** An entity with a wait open cannot move, so a module stands for a process only if it has no other. */
-inline entity actor_of(const sc_core::sc_process_handle &process)
-{
-    const sc_core::sc_object *parent = process.get_parent_object();
-    if (parent && !process.dynamic() &&
-        std::count_if(children_of(parent).begin(), children_of(parent).end(), is_model_process) == 1)
-        return entity_of(*parent);
-    return entity_of(*process.get_process_object());
-}
-
-/** Those who write to a FIFO, or those who read from it. */
-class fifo_end
-{
-public:
-    /** The running process waits while it lives, through a kill or a reset too. */
-    class wait_scope
-    {
-    public:
-        explicit wait_scope(fifo_end &end) : end_(end), actor_(end.note_user())
+/** What both FIFOs share. Its names are few and odd, since a model may derive from them. */
+template <class T> struct tracked_queue : mirrored_channel {
+    struct tracking {
+        void note_write(int held, const T &item)
         {
-            end_.waiting_.push_back(this);
-            begin();
+            record.note_write(held, key_of && is_open() ? key_of(item) : 0);
         }
 
-        wait_scope(const wait_scope &) = delete;
-
-        ~wait_scope()
-        {
-            auto place = std::find(end_.waiting_.begin(), end_.waiting_.end(), this);
-            if (place != end_.waiting_.end()) {
-                end_.waiting_.erase(place);
-                end();
-            }
-        }
-
-        void begin()
-        {
-            wait_ = actor_.wait_begin(end_.kind_, {end_.other_->cause()}, end_.reason_);
-        }
-
-        void end() const
-        {
-            actor_.wait_end(wait_);
-        }
-
-    private:
-        fifo_end &end_;
-        entity actor_;
-        simtrack_wait wait_ = 0;
+        queue_record record;
+        std::function<uint64_t(const T &)> key_of;
     };
 
-    /** A port names the module at this end before any process has come. */
-    void attach(entity fifo, fifo_end &other, const sc_core::sc_port_base *port, simtrack_wait_kind kind,
-                const std::string &reason)
-    {
-        kind_ = kind;
-        fifo_ = fifo;
-        other_ = &other;
-        reason_ = reason;
-        if (port)
-            actor_ = entity_or_root(port->get_parent_object());
-    }
-
-    /** Returns the running process's entity, which is off outside any process. */
-    entity note_user()
-    {
-        if (!follows_objects(fifo_) || sc_core::sc_get_status() != sc_core::SC_RUNNING)
-            return entity();
-        sc_core::sc_process_handle process = sc_core::sc_get_current_process_handle();
-        if (!process.valid())
-            return entity();
-        if (process_name_ != process.name()) {
-            const simtrack_entity *before = cause();
-            shared_ = !process_name_.empty();
-            process_name_ = process.name();
-            actor_ = actor_of(process);
-            if (cause().get() != before)
-                other_->restate_waiters();
-        }
-        return actor_;
-    }
-
-    /** Whom the other end waits for; the FIFO itself if nobody is known, or if there are several. */
-    entity cause() const
-    {
-        return actor_.get() && !shared_ ? actor_ : fifo_;
-    }
-
-    /** They wake a delta cycle later. A run that stopped in between would seem to be deadlocked. */
-    void release_waiters()
-    {
-        for (const wait_scope *waiter : waiting_)
-            waiter->end();
-        waiting_.clear();
-    }
-
-private:
-    void restate_waiters()
-    {
-        for (wait_scope *waiter : waiting_) {
-            waiter->end();
-            waiter->begin();
-        }
-    }
-
-    entity fifo_, actor_;
-    fifo_end *other_ = nullptr;
-    std::string process_name_;
-    bool shared_ = false;
-    std::string reason_;
-    simtrack_wait_kind kind_ = SIMTRACK_WAIT_STALLED;
-    std::vector<wait_scope *> waiting_;
+    mutable tracking simtrack_;
 };
+
+struct no_key {
+};
+
+template <class T> item_ledger &follow_one(const char *kind, no_key, tracked_queue<T> &fifo)
+{
+    fifo.simtrack_.record.ledger.follow(kind, false);
+    return fifo.simtrack_.record.ledger;
+}
+
+template <class T, class Key> item_ledger &follow_one(const char *kind, Key key, tracked_queue<T> &fifo)
+{
+    fifo.simtrack_.record.ledger.follow(kind, true);
+    fifo.simtrack_.key_of = [key](const T &item) { return static_cast<uint64_t>(key(item)); };
+    return fifo.simtrack_.record.ledger;
+}
 
 } // namespace detail
 
 /** A drop-in sc_core::sc_fifo. */
-template <class T> class fifo : public sc_core::sc_fifo<T>, public detail::mirrored_channel
+template <class T> class fifo : public sc_core::sc_fifo<T>, public detail::tracked_queue<T>
 {
     using base = sc_core::sc_fifo<T>;
 
@@ -157,73 +64,165 @@ public:
     void read(T &value) override
     {
         while (this->num_available() == 0)
-            wait_for(this->data_written_event(), held() == 0, readers_);
+            record().wait_for_item(held() == 0, this->data_written_event());
         fifo::nb_read(value);
     }
 
     void write(const T &value) override
     {
         while (this->num_free() == 0)
-            wait_for(this->data_read_event(), this->m_free == 0, writers_);
+            record().wait_for_room(this->m_free == 0, this->data_read_event());
         fifo::nb_write(value);
     }
 
     bool nb_read(T &value) override
     {
-        readers_.note_user();
-        if (!base::nb_read(value))
-            return false;
-        simtrack_set_occupancy(entity_, held());
-        writers_.release_waiters();
-        return true;
+        const bool succeeded = base::nb_read(value);
+        succeeded ? record().note_read(held()) : record().refuse_read(held() == 0);
+        return succeeded;
     }
 
     bool nb_write(const T &value) override
     {
-        writers_.note_user();
-        if (!base::nb_write(value))
-            return false;
-        simtrack_set_occupancy(entity_, held());
-        readers_.release_waiters();
-        return true;
+        const bool succeeded = base::nb_write(value);
+        succeeded ? this->simtrack_.note_write(held(), value) : record().refuse_write(this->m_free == 0);
+        return succeeded;
     }
 
 protected:
     void end_of_elaboration() override
     {
-        if (!detail::is_open())
-            return;
-        entity_ = entity_of(*this);
-        entity_.capacity(static_cast<uint64_t>(this->m_size));
-        simtrack_set_occupancy(entity_, held());
-        writers_.attach(entity_, readers_, this->m_writer, SIMTRACK_WAIT_STALLED,
-                        this->basename() + std::string(" full"));
-        readers_.attach(entity_, writers_, this->m_reader, SIMTRACK_WAIT_STARVED,
-                        this->basename() + std::string(" empty"));
-        if (this->m_writer)
-            writers_.cause().connect(entity_);
-        if (this->m_reader)
-            entity_.connect(readers_.cause());
+        if (detail::is_open())
+            record().attach(*this, detail::inside_sc_fifo::view(*this));
     }
 
 private:
-    uint64_t held() const
+    detail::queue_record &record() const
     {
-        return static_cast<uint64_t>(this->m_size - this->m_free);
+        return this->simtrack_.record;
     }
 
-    /** It is not @p stuck if the other end has moved already, and only the update phase is awaited. */
-    void wait_for(const sc_core::sc_event &event, bool stuck, detail::fifo_end &own)
+    int held() const
     {
-        if (!stuck || !detail::follows_objects(entity_))
-            return sc_core::wait(event);
-        detail::fifo_end::wait_scope blocked(own);
-        sc_core::wait(event);
+        return this->m_size - this->m_free;
     }
-
-    entity entity_;
-    detail::fifo_end writers_, readers_;
 };
+
+/** A drop-in tlm::tlm_fifo. */
+template <class T> class tlm_fifo : public tlm::tlm_fifo<T>, public detail::tracked_queue<T>
+{
+    using base = tlm::tlm_fifo<T>;
+
+public:
+    explicit tlm_fifo(int size = 1) : base(size) {}
+    explicit tlm_fifo(const char *name, int size = 1) : base(name, size) {}
+
+    using base::nb_peek;
+
+    T get(tlm::tlm_tag<T> * = nullptr) override
+    {
+        wait_for_item();
+        T value = base::get();
+        record().note_read(held());
+        return value;
+    }
+
+    bool nb_get(T &value) override
+    {
+        const bool succeeded = base::nb_get(value);
+        succeeded ? record().note_read(held()) : record().refuse_read(held() == 0);
+        return succeeded;
+    }
+
+    T peek(tlm::tlm_tag<T> * = nullptr) const override
+    {
+        wait_for_item();
+        record().reader();
+        return base::peek();
+    }
+
+    bool nb_peek(T &value) const override
+    {
+        record().refuse_read(held() == 0);
+        return base::nb_peek(value);
+    }
+
+    void put(const T &value) override
+    {
+        while (!base::nb_can_put())
+            record().wait_for_room(is_full(), this->ok_to_put());
+        tlm_fifo::nb_put(value);
+    }
+
+    bool nb_put(const T &value) override
+    {
+        const bool succeeded = base::nb_put(value);
+        succeeded ? this->simtrack_.note_write(held(), value) : record().refuse_write(is_full());
+        return succeeded;
+    }
+
+protected:
+    void end_of_elaboration() override
+    {
+        if (detail::is_open())
+            record().attach(*this, detail::inside_tlm_fifo::view(*this));
+    }
+
+    void update() override
+    {
+        if (this->m_expand)
+            record().room.release_all();
+        record();
+        base::update();
+    }
+
+private:
+    /* The calls that resize it are not virtual, so each use looks. */
+    detail::queue_record &record() const
+    {
+        this->simtrack_.record.set_capacity(this->m_size);
+        return this->simtrack_.record;
+    }
+
+    int held() const
+    {
+        return this->buffer.used();
+    }
+
+    bool is_full() const
+    {
+        return this->m_size >= 0 && held() >= this->m_size;
+    }
+
+    void wait_for_item() const
+    {
+        while (!base::nb_can_get())
+            record().wait_for_item(held() == 0, this->ok_to_get());
+    }
+};
+
+/** As follow, but an item is known again by @p key, which gives an integer for an item of each FIFO. */
+template <class Key, class... Items>
+void follow_by_key(const simtrack::detail::text &kind, Key key, detail::tracked_queue<Items> &...fifos)
+{
+    const std::vector<detail::item_ledger *> row = {&detail::follow_one(kind, key, fifos)...};
+    for (std::size_t i = 1; i < row.size(); i++)
+        row[i - 1]->feed(*row[i]);
+}
+
+/** Makes each item an object that passes the FIFOs in turn. Items leave a stage in the order that they came.
+ */
+template <class... Items>
+void follow(const simtrack::detail::text &kind, detail::tracked_queue<Items> &...fifos)
+{
+    follow_by_key(kind, detail::no_key(), fifos...);
+}
+
+/** The item that the running process last read from @p fifo goes no further, and counts as dropped. */
+template <class T> void discard(detail::tracked_queue<T> &fifo)
+{
+    fifo.simtrack_.record.discard();
+}
 
 } // namespace systemc
 } // namespace simtrack

@@ -126,13 +126,53 @@ private:
     bool answered_ = false;
 };
 
+/** An initiator's wait for END_REQ. Either end may be annotated to lie ahead of the kernel's time. */
+class request_wait
+{
+public:
+    request_wait(entity initiator, entity target, uint64_t begin) : state_(std::make_shared<state>())
+    {
+        const std::shared_ptr<state> wait = state_;
+        wait->initiator = initiator;
+        entry_ = kernel().agenda.emplace(begin, [wait, target, begin] {
+            wait->is_on_agenda = false;
+            if (begin <= tick())
+                wait->open = wait->initiator.wait_begin(SIMTRACK_WAIT_STALLED, {target}, "END_REQ");
+        });
+    }
+
+    void end(uint64_t when) const
+    {
+        const std::shared_ptr<state> wait = state_;
+        if (!kernel_clock::catch_up())
+            return;
+        if (wait->is_on_agenda && when <= entry_->first)
+            kernel().agenda.erase(entry_);
+        else
+            kernel().agenda.emplace(when, [wait] { wait->initiator.wait_end(wait->open); });
+    }
+
+private:
+    struct state {
+        entity initiator;
+        simtrack_wait open = 0;
+        bool is_on_agenda = true;
+    };
+
+    std::shared_ptr<state> state_;
+    decltype(kernel_state::agenda)::iterator entry_;
+};
+
 /** Follows the non-blocking transactions in one probe through their phases. */
 class phase_follower
 {
 public:
-    void attach(entity place)
+    /** While a request is not accepted, @p initiator waits on @p target. */
+    void attach(entity place, entity initiator, entity target)
     {
         place_ = place;
+        initiator_ = initiator;
+        target_ = target;
         phases_ = place.new_lane("phases");
     }
 
@@ -169,15 +209,18 @@ public:
 
 private:
     struct progress {
-        progress(entity place, const payload &transaction, uint64_t when, uint64_t number)
-            : stay(place, transaction, when), serial(number), address(transaction.get_address()), since(when)
+        progress(const phase_follower &owner, const payload &transaction, uint64_t when, uint64_t number)
+            : stay(owner.place_, transaction, when), wait(owner.initiator_, owner.target_, when),
+              serial(number), address(transaction.get_address()), since(when)
         {
         }
 
         passage stay;
+        request_wait wait;
         uint64_t serial;
         uint64_t address; /* as this probe saw it; an interconnect may change it */
         const char *handshake = "request";
+        bool is_accepted = false;
         uint64_t since;
     };
     using table = std::unordered_map<const payload *, progress>;
@@ -188,7 +231,7 @@ private:
         if (stale != open_.end())
             complete(stale, tick());
         open_.emplace(std::piecewise_construct, std::forward_as_tuple(&transaction),
-                      std::forward_as_tuple(place_, transaction, when, ++serials_));
+                      std::forward_as_tuple(*this, transaction, when, ++serials_));
         return serials_;
     }
 
@@ -211,6 +254,9 @@ private:
         if (open.handshake)
             phases_.span(open.handshake, open.since, open.stay.advance(when),
                          {simtrack_arg_hex("address", open.address)}, open.stay.id());
+        if (!open.is_accepted)
+            open.wait.end(open.stay.advance(when));
+        open.is_accepted = true;
         open.handshake = nullptr;
     }
 
@@ -221,7 +267,7 @@ private:
         open_.erase(found);
     }
 
-    entity place_;
+    entity place_, initiator_, target_;
     lane phases_;
     table open_;
     uint64_t serials_ = 0;

@@ -5,6 +5,9 @@
 #include <simtrack.hpp>
 #include <systemc>
 
+#include <algorithm>
+#include <functional>
+#include <map>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -39,6 +42,9 @@ struct kernel_state {
     uint64_t time = 0;               /* the kernel's, as the tracker last heard it */
     bool opened = false;
     bool asked_too_early = false;
+    bool used = false; /* by anything but reports */
+    /* What the tracker is to hear at a tick, once the kernel has left it. A wait cannot be told ahead. */
+    std::multimap<uint64_t, std::function<void()>> agenda;
     /* By full name, since the address of a process that has ended is used again. */
     std::unordered_map<std::string, mirror> mirrors;
     /* The module that a process has called into through a probe, or NULL. Entries stay, to save time. */
@@ -71,7 +77,26 @@ inline uint64_t to_ticks(uint64_t kernel_time)
     return kernel().scale ? simtrack_clock_ticks(kernel().scale, kernel_time) : kernel_time;
 }
 
-/** SystemC has no hook for the advance of time, so each use of a handle reads it. */
+/** "1ps", "10ns". Asking fixes the resolution, so the kernel refuses a change that would come too late. */
+inline std::string resolution()
+{
+    std::string unit = sc_core::sc_get_time_resolution().to_string();
+    unit.erase(std::remove(unit.begin(), unit.end(), ' '), unit.end());
+    return unit;
+}
+
+inline void play_agenda_before(uint64_t tick)
+{
+    kernel_state &state = kernel();
+    while (!state.agenda.empty() && state.agenda.begin()->first < tick) {
+        simtrack_set_time(state.tracker, std::max(state.agenda.begin()->first, simtrack_now(state.tracker)));
+        std::function<void()> action = std::move(state.agenda.begin()->second);
+        state.agenda.erase(state.agenda.begin());
+        action();
+    }
+}
+
+/** The standard has no hook for the advance of time, so each use of a handle reads it. */
 struct kernel_clock {
     static bool catch_up()
     {
@@ -79,8 +104,10 @@ struct kernel_clock {
             return false;
         kernel_state &state = kernel();
         uint64_t now = sc_core::sc_get_curr_simcontext()->time_stamp().value();
+        state.used = true;
         if (now != state.time) {
             state.time = now;
+            play_agenda_before(to_ticks(now));
             simtrack_set_time(state.tracker, to_ticks(now));
         }
         return true;

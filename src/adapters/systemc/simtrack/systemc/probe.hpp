@@ -33,10 +33,14 @@ template <class Interface> struct callers {
     std::unordered_map<const Interface *, const sc_core::sc_object *> modules;
 };
 
-template <class Interface> entity caller_of(const Interface *callee)
+template <class Interface> const sc_core::sc_object *caller_of(const Interface *callee)
 {
-    const sc_core::sc_object *caller = shared<callers<Interface>>().modules[callee];
-    return caller ? entity_of(*caller) : entity();
+    return shared<callers<Interface>>().modules[callee];
+}
+
+inline entity entity_or_off(const sc_core::sc_object *object)
+{
+    return object ? entity_of(*object) : entity();
 }
 
 } // namespace detail
@@ -139,12 +143,23 @@ private:
         if (!detail::is_open() || entity_.get() || !sc_core::sc_get_curr_simcontext()->elaboration_done())
             return;
         entity_ = entity_of(*this);
-        initiator_ = detail::caller_of<tlm::tlm_fw_transport_if<Types>>(this);
-        target_ = detail::caller_of<tlm::tlm_bw_transport_if<Types>>(this);
+        const sc_core::sc_object *before = detail::caller_of<tlm::tlm_fw_transport_if<Types>>(this);
+        initiator_ = detail::entity_or_off(before);
+        target_ = detail::entity_or_off(next());
         initiator_.connect(entity_);
         entity_.connect(target_);
-        follower_.attach(entity_);
+        /* Of probes in a row, the first tells of the wait, and names what lies behind the last. */
+        const sc_core::sc_object *behind = next();
+        while (const auto *other = dynamic_cast<const probe *>(behind))
+            behind = other->next();
+        follower_.attach(entity_, dynamic_cast<const probe *>(before) ? entity() : initiator_,
+                         detail::entity_or_off(behind));
         dmi_ = entity_.new_lane("dmi");
+    }
+
+    const sc_core::sc_object *next() const
+    {
+        return detail::caller_of<tlm::tlm_bw_transport_if<Types>>(this);
     }
 
     template <class Call>

@@ -80,8 +80,11 @@ SIMTRACK_SHARED_ void handle_report(const sc_core::sc_report &report, const sc_c
 {
     report_state &state = shared<report_state>();
     bool silenced = (actions & ~sc_core::sc_actions{sc_core::SC_DO_NOTHING}) == 0;
-    if (is_open() && !silenced && state.passing != &report)
+    if (is_open() && !silenced && state.passing != &report) {
+        const bool used = kernel().used;
         record_report(report);
+        kernel().used = used;
+    }
 
     struct restore {
         const sc_core::sc_report *outer;

@@ -5,8 +5,8 @@
 #include <simtrack/systemc/kernel.hpp>
 #include <simtrack/systemc/reports.hpp>
 #include <simtrack/systemc/signals.hpp>
+#include <simtrack/systemc/survey.hpp>
 
-#include <algorithm>
 #include <memory>
 
 namespace simtrack
@@ -15,14 +15,6 @@ namespace systemc
 {
 namespace detail
 {
-
-/** "1ps", "10ns". Asking fixes the resolution, so the kernel refuses a change that would come too late. */
-inline std::string resolution()
-{
-    std::string unit = sc_core::sc_get_time_resolution().to_string();
-    unit.erase(std::remove(unit.begin(), unit.end(), ' '), unit.end());
-    return unit;
-}
 
 /** A channel only so that the kernel tells it of each phase. */
 class phase_listener : public sc_core::sc_prim_channel
@@ -43,12 +35,43 @@ private:
         start_watching_signals();
     }
 
+    void start_of_simulation() override
+    {
+        if (is_open())
+            watch_what_matches();
+    }
+
     void end_of_simulation() override
     {
         if (is_open())
             record_last_changes();
     }
 };
+
+inline void advise_if_nothing_was_recorded()
+{
+    const bool traces = follows_objects(simtrack_root(kernel().tracker));
+    if (traces && !kernel().used && sc_core::sc_start_of_simulation_invoked())
+        std::fputs(
+            "simtrack: no event was recorded but the model's reports. Add --simtrack-watch . for every "
+            "signal, FIFO and process, or a narrower pattern for some; for transactions, put a "
+            "simtrack::systemc::probe between two sockets\n",
+            stderr);
+    else if (!traces && shared<survey_state>().has_matched)
+        std::fputs("simtrack: no backend recorded what --simtrack-watch found. Add --perfetto or --stats\n",
+                   stderr);
+}
+
+/** Waits whose end is known, or may be, must not look like a deadlock. */
+inline void wind_up_waits()
+{
+    kernel_clock::catch_up();
+    play_agenda_before(tick() + 1);
+    for (const auto &ahead : kernel().agenda)
+        ahead.second();
+    kernel().agenda.clear();
+    shortage::forget_single_tries();
+}
 
 } // namespace detail
 
@@ -129,8 +152,11 @@ private:
 
     static void detach()
     {
-        if (!detail::kernel_clock::catch_up())
+        if (!detail::is_open())
             return;
+        detail::advise_if_nothing_was_recorded();
+        detail::wind_up_waits();
+        detail::shared<detail::cycle_hook>().remove();
         detail::unhook_reports<detail::hook_at_start>();
         detail::unhook_reports<detail::hook_at_open>();
         detail::kernel().tracker = nullptr;
