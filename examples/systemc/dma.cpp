@@ -92,6 +92,7 @@ SC_MODULE(soc)
     {
         cpu.jobs(jobs);
         dma.jobs(jobs);
+        track::follow("job", jobs);
         bus.bind(dma.socket, dram.socket); /* in place of dma.socket.bind(dram.socket) */
     }
 };

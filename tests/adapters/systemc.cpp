@@ -96,6 +96,7 @@ int sc_main(int argc, char *argv[])
                                                      {"random_mutex", random_mutex},
                                                      {"mutex_deadlock", mutex_deadlock},
                                                      {"stalled_owner", stalled_owner},
+                                                     {"last_try", last_try},
                                                      {"semaphores", semaphores},
                                                      {"failed_writes", failed_writes},
                                                      {"tries", tries},

@@ -203,7 +203,8 @@ the_example_shows_the_driver_waiting_for_the_engine() {
     "SELECT path, name, count(*), sum(dur) FROM timeline WHERE path GLOB '*[sk]' GROUP BY 1, 2" \
     'soc::bus::objects,read,12,600
 soc::bus::objects,write,12,360
-soc::dma::work,copy,12,960'
+soc::dma::work,copy,12,960
+soc::jobs::objects,job,12,2820'
   assert_equal "$(jq -r '.blame[0].path' stats.json)" soc::dma
 }
 
@@ -314,9 +315,11 @@ knocks::blocked,lock locked,20000,5000,owner::holding lock
 moves_on::blocked,full full,0,10000,full'
 }
 
-only_a_try_that_fails_again_makes_a_deadlock() {
-  model 0 polling_deadlock --stats-file stats.json
-  summary '.deadlock | @csv' '"east","west"'
+a_try_makes_a_deadlock_only_if_it_fails_again_or_is_the_last() {
+  for stuck in polling_deadlock last_try; do
+    model 0 $stuck --stats-file stats.json
+    summary '.deadlock | @csv' '"east","west"'
+  done
   model 0 single_try --stats-file stats.json
   summary '[(.deadlock | length), .cycle_ticks] | @csv' 0,198000
 }
@@ -450,6 +453,9 @@ the_plain_example_names_its_slow_stage() {
     'video::codec::process,16,480
 video::resize::process,16,80
 video::sensor::process,16,160' \
+    "SELECT path, name, dur FROM timeline WHERE ts = 495 ORDER BY path" \
+    'video::codec::process,waits for an item in video.scaled,0
+video::codec::starved,scaled empty,-1' \
     "SELECT name FROM timeline WHERE path = 'video::codec::address.exact' ORDER BY ts DESC LIMIT 1" 0xffff8000000003c0
 }
 
@@ -474,7 +480,7 @@ run_tests modules_are_mirrored_and_stamped_with_the_kernels_time the_tick_is_the
   every_fifo_has_its_true_counts_and_waits a_tlm_fifo_knows_its_ports_and_may_grow \
   a_wait_for_a_mutex_is_charged_to_its_owner a_deadlock_over_mutexes_is_found \
   a_semaphore_is_a_pool_or_credits_or_a_signal a_failed_write_is_a_wait_until_there_is_room \
-  a_failed_try_ends_when_its_process_moves_on only_a_try_that_fails_again_makes_a_deadlock \
+  a_failed_try_ends_when_its_process_moves_on a_try_makes_a_deadlock_only_if_it_fails_again_or_is_the_last \
   spawned_processes_take_turns_in_an_entity a_spawned_process_may_wait_for_its_sibling \
   items_keep_their_journeys_by_order items_keep_their_journeys_by_key a_fifo_holds_one_kind_of_item \
   an_initiator_waits_on_the_target_for_end_req the_option_watches_signals_of_any_type \

@@ -98,7 +98,7 @@ inline void mutex_deadlock()
         second.lock();
     };
     actor one("one", [&] { take(*left, *right); }), two("two", [&] { take(*right, *left); });
-    sc_start(ns(100));
+    sc_start();
 }
 
 /* The owner works until 5 ns, is stalled until 25, and works until 35. Its rival has waited from 1 ns. */
@@ -215,13 +215,13 @@ inline void tries()
     sc_start();
 }
 
-inline void poll_both_ways(uint64_t pause)
+inline void poll_both_ways(const std::function<void()> &pause)
 {
     track::fifo<int> there("there", 1), back("back", 1);
     auto flood = [pause](track::fifo<int> &in, track::fifo<int> &out) {
         int item = 0;
         in.nb_read(item);
-        for (wait(ns(1));; wait(ns(pause)))
+        for (wait(ns(1));; pause())
             while (out.nb_write(item))
                 ;
     };
@@ -231,13 +231,18 @@ inline void poll_both_ways(uint64_t pause)
 
 inline void polling_deadlock()
 {
-    poll_both_ways(10);
+    poll_both_ways([] { wait(ns(10)); });
 }
 
 /* For all that the run shows, each may read when it wakes. */
 inline void single_try()
 {
-    poll_both_ways(1000);
+    poll_both_ways([] { wait(ns(1000)); });
+}
+
+inline void last_try()
+{
+    poll_both_ways([] { wait(); });
 }
 
 /* 300 short processes under each kind of name, and two that last. The same name is used again at once. */

@@ -44,24 +44,53 @@ inline bool derives_from(const std::type_info &type, const char *prefix)
     return false;
 }
 
-/** Calls back after each delta cycle and each time step. The kernel does so only for trace files. */
-class cycle_hook : public sc_core::sc_trace_file
+#if SC_VERSION_MAJOR >= 3
+class cycle_source : public sc_core::sc_trace_file, sc_core::sc_stage_callback_if
+{
+protected:
+    void subscribe(bool wanted)
+    {
+        const unsigned stages = sc_core::SC_POST_UPDATE | sc_core::SC_PRE_TIMESTEP;
+        (wanted ? sc_core::sc_register_stage_callback : sc_core::sc_unregister_stage_callback)(*this, stages);
+    }
+
+private:
+    void stage_callback(const sc_core::sc_stage &stage) override
+    {
+        cycle(stage == sc_core::SC_POST_UPDATE);
+    }
+};
+#else
+/* Before SystemC 3, the kernel tells only trace files of its cycles. */
+class cycle_source : public sc_core::sc_trace_file
+{
+protected:
+    void subscribe(bool wanted)
+    {
+        sc_core::sc_simcontext *context = sc_core::sc_get_curr_simcontext();
+        wanted ? context->add_trace_file(this) : context->remove_trace_file(this);
+    }
+};
+#endif
+
+/** Calls back after each update phase, and before time moves, which after a run's last tick it does not. */
+class cycle_hook : public cycle_source
 {
 public:
-    enum moment { after_delta, after_time_step };
+    enum moment { after_delta, before_time_step };
 
     void add(moment when, std::function<void()> listener)
     {
-        if (listeners_[after_delta].empty() && listeners_[after_time_step].empty())
-            sc_core::sc_get_curr_simcontext()->add_trace_file(this);
+        if (!is_subscribed_)
+            subscribe(is_subscribed_ = true);
         listeners_[when].push_back(std::move(listener));
     }
 
     void remove()
     {
-        if (listeners_[after_delta].empty() && listeners_[after_time_step].empty())
+        if (!is_subscribed_)
             return;
-        sc_core::sc_get_curr_simcontext()->remove_trace_file(this);
+        subscribe(is_subscribed_ = false);
         if (!was_called_ && sc_core::sc_time_stamp().value() > 0)
             std::fputs("simtrack: this SystemC kernel tells of no cycles, so the trace lacks plain FIFOs and "
                        "what processes did\n",
@@ -79,7 +108,7 @@ private:
     {
         was_called_ = true;
         kernel_clock::catch_up();
-        for (const auto &listener : listeners_[is_delta ? after_delta : after_time_step])
+        for (const auto &listener : listeners_[is_delta ? after_delta : before_time_step])
             listener();
     }
 
@@ -106,7 +135,7 @@ private:
     /* clang-format on */
 
     std::vector<std::function<void()>> listeners_[2];
-    bool was_called_ = false;
+    bool is_subscribed_ = false, was_called_ = false;
 };
 
 /** Unlike a handle, a pointer to one does not keep its name taken after it ends. */

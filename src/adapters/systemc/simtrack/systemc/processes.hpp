@@ -33,8 +33,7 @@ inline bool is_watched_process(const sc_core::sc_object &object)
 class process_watcher
 {
 public:
-    /** Says what to call a wait for a kernel's event, which has no name, and whose it is if that is watched.
-     */
+    /** Names one of the kernel's events. @p channel is its owner, if that is watched. */
     void know(const sc_core::sc_event &event, const std::string &name, plain_channel *channel = nullptr)
     {
         events_[&event] = {name, channel};
@@ -50,7 +49,10 @@ public:
     {
         find_roots();
         shared<cycle_hook>().add(cycle_hook::after_delta, [this] { after_delta(); });
-        shared<cycle_hook>().add(cycle_hook::after_time_step, [this] { after_time_step(); });
+        shared<cycle_hook>().add(cycle_hook::before_time_step, [this] {
+            for (const auto &channel : channels_)
+                channel->settle();
+        });
     }
 
 private:
@@ -72,7 +74,8 @@ private:
         uint64_t sensitivity_stamp = 0;
         wait_mark mark{process::STATIC, nullptr, 0};
         shortage *lacked = nullptr;
-        wait_mark lacked_mark;
+        std::string state; /* for its lane, when the tick ends */
+        bool has_new_state = false;
     };
 
     /* Those that no process spawned. Modules add some as the simulation starts, and sc_main in a pause. */
@@ -94,7 +97,8 @@ private:
             record &seen = records_[which.proc_id];
             if (!seen.alive) {
                 seen.is_shown = is_watched_process(which);
-                show_trigger(seen, which);
+                if (seen.is_shown)
+                    open_lane(seen, which);
             }
             seen.alive = &which;
             seen.round = round_;
@@ -137,29 +141,28 @@ private:
         for (const auto &channel : channels_)
             channel->after_delta();
         call_the_roll();
-        for (auto &entry : records_) {
-            process &which = *entry.second.alive;
-            if (plain_channel *channel = awaited_channel(which))
-                channel->note_waiter(which, *inside_process::event(which));
-            if (entry.second.is_shown)
-                show_trigger(entry.second, which);
-        }
-    }
-
-    /* A wait that lasts no time is left out. */
-    void after_time_step()
-    {
-        for (const auto &channel : channels_)
-            channel->settle();
-        call_the_roll();
         /* All ends come first, or a lock's new owner would still seem to wait for it. */
         for (auto &entry : records_)
-            end_wait_if_woken(entry.second);
-        for (auto &entry : records_) {
+            note_change(entry.second);
+        for (auto &entry : records_)
             begin_wait_if_short(entry.second);
-            if (entry.second.is_shown)
-                show_wait(entry.second);
-        }
+    }
+
+    void note_change(record &seen)
+    {
+        if (seen.is_shown)
+            show_trigger(seen, *seen.alive);
+        const wait_mark mark = mark_of(*seen.alive);
+        if (mark == seen.mark)
+            return;
+        seen.mark = mark;
+        if (seen.lacked)
+            seen.lacked->release(seen.who);
+        seen.lacked = nullptr;
+        if (plain_channel *channel = awaited_channel(*seen.alive))
+            channel->note_waiter(*seen.alive, *std::get<1>(mark));
+        if (seen.is_shown)
+            show_wait(seen);
     }
 
     /* A wait with a timeout has a way out, and says nothing of the channel. */
@@ -169,14 +172,6 @@ private:
             return nullptr;
         auto known = events_.find(inside_process::event(which));
         return known == events_.end() ? nullptr : known->second.channel;
-    }
-
-    static void end_wait_if_woken(record &seen)
-    {
-        if (seen.lacked && mark_of(*seen.alive) != seen.lacked_mark) {
-            seen.lacked->release(seen.who);
-            seen.lacked = nullptr;
-        }
     }
 
     void begin_wait_if_short(record &seen)
@@ -190,7 +185,6 @@ private:
                     return actor_of(*entry.second.alive);
             return actor_ptr();
         });
-        seen.lacked_mark = mark_of(*seen.alive);
         if (seen.lacked)
             seen.lacked->block(seen.who = actor_of(*seen.alive));
     }
@@ -207,57 +201,76 @@ private:
         return event ? shared<cycle_hook>().stamp_of(*event) : 0;
     }
 
-    void show_trigger(record &seen, process &which)
+    static void show_trigger(record &seen, process &which)
     {
         uint64_t stamp = 0;
         for (const sc_core::sc_event *event : inside_process::sensitivity(which))
             stamp += stamp_of(event);
         if (seen.is_sensitive && stamp != seen.sensitivity_stamp)
-            activity_of(seen).instant("triggered");
+            seen.activity.instant("triggered");
         seen.sensitivity_stamp = stamp;
         seen.is_sensitive =
             inside_process::trigger(which) == process::STATIC && !inside_process::is_disabled(which);
     }
 
+    /* Only the last wait of a tick is shown, since the others last no time. */
     void show_wait(record &seen)
     {
-        const wait_mark mark = mark_of(*seen.alive);
-        const process::trigger_t trigger = std::get<0>(mark);
-        if (mark == seen.mark)
+        seen.state = name_of(seen.mark);
+        seen.has_new_state = true;
+        if (is_on_agenda_)
             return;
-        seen.mark = mark;
-        simtrack_state(seen.activity, nullptr);
-        if (trigger != process::STATIC)
-            activity_of(seen).state(
-                trigger == process::TIMEOUT ? "delay" : "waits for " + name_of(trigger, std::get<1>(mark)));
+        is_on_agenda_ = true;
+        kernel().agenda.emplace(tick(), [this] {
+            is_on_agenda_ = false;
+            for (auto &entry : records_) {
+                record &changed = entry.second;
+                if (changed.has_new_state)
+                    simtrack_state(changed.activity, nullptr);
+                if (changed.has_new_state && !changed.state.empty())
+                    changed.activity.state(changed.state);
+                changed.has_new_state = false;
+            }
+        });
     }
 
-    std::string name_of(process::trigger_t trigger, const sc_core::sc_event *event) const
+    std::string name_of(const wait_mark &mark) const
     {
-        if (trigger == process::OR_LIST || trigger == process::OR_LIST_TIMEOUT)
-            return "any of several events";
-        if (trigger == process::AND_LIST || trigger == process::AND_LIST_TIMEOUT)
-            return "all of several events";
+        switch (std::get<0>(mark)) {
+        case process::STATIC:
+            return "";
+        case process::TIMEOUT:
+            return "delay";
+        case process::OR_LIST:
+        case process::OR_LIST_TIMEOUT:
+            return "waits for any of several events";
+        case process::AND_LIST:
+        case process::AND_LIST_TIMEOUT:
+            return "waits for all of several events";
+        default:
+            return ("waits for " + name_of(std::get<1>(mark))).substr(0, SIMTRACK_MAX_NAME);
+        }
+    }
+
+    std::string name_of(const sc_core::sc_event *event) const
+    {
         auto known = events_.find(event);
         if (known != events_.end())
             return known->second.name;
-        const bool has_name = event && event->in_hierarchy() && !std::strstr(event->name(), "$$$$");
+        if (!event || !event->in_hierarchy() || std::strstr(event->name(), "$$$$"))
+            return "an event";
         /* An event of a process is named after it, and each spawned one would add a name. */
-        return !has_name                                                   ? "an event"
-               : dynamic_cast<const process *>(event->get_parent_object()) ? event->basename()
-                                                                           : event->name();
+        return dynamic_cast<const process *>(event->get_parent_object()) ? event->basename() : event->name();
     }
 
-    lane activity_of(record &seen)
+    void open_lane(record &seen, process &which)
     {
-        if (!seen.activity.get()) {
-            seen.who = actor_of(*seen.alive);
-            lane &kept = lanes_[seen.who->place()];
-            if (!kept.get())
-                kept = seen.who->place().new_lane("process");
-            seen.activity = kept;
-        }
-        return seen.activity;
+        seen.who = actor_of(which);
+        lane &kept = lanes_[seen.who->place()];
+        if (!kept.get())
+            kept = seen.who->place().new_lane("process");
+        seen.activity = kept;
+        show_trigger(seen, which);
     }
 
     std::unordered_map<const sc_core::sc_event *, known_event> events_;
@@ -266,6 +279,7 @@ private:
     std::size_t top_level_count_ = SIZE_MAX;
     std::map<int, record> records_; /* by id */
     uint64_t round_ = 0;
+    bool is_on_agenda_ = false;
     std::unordered_map<const simtrack_entity *, lane> lanes_; /* spawned processes take turns in an entity */
 };
 

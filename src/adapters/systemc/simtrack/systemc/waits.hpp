@@ -15,7 +15,7 @@ namespace detail
 struct try_state {
     std::map<int, actor_ptr> trying;
     bool is_hooked = false;
-    bool anything_will_run = true;
+    bool has_future = true; /* as it stood before the modules, and their clocks, were destroyed */
 };
 
 /** Something that a channel can run out of: room, items, a lock. A call about a NULL actor does nothing. */
@@ -190,9 +190,12 @@ public:
     static void forget_single_tries()
     {
         const try_state &state = shared<try_state>();
-        for (const auto &entry : state.trying)
-            if (entry.second->wants.is_try && !entry.second->wants.was_retried && state.anything_will_run)
-                give_up(*entry.second);
+        const bool may_go_on = state.has_future || sc_core::sc_get_status() == sc_core::SC_STOPPED;
+        for (const auto &entry : state.trying) {
+            actor &trier = *entry.second;
+            if (trier.wants.is_try && ((may_go_on && !trier.wants.was_retried) || trier.has_ended()))
+                give_up(trier);
+        }
     }
 
 private:
@@ -258,8 +261,10 @@ private:
         if (state.is_hooked)
             return;
         state.is_hooked = true;
-        shared<cycle_hook>().add(cycle_hook::after_time_step, [&state] {
-            state.anything_will_run = sc_core::sc_pending_activity();
+        shared<cycle_hook>().add(cycle_hook::after_delta, [&state] {
+            state.has_future = sc_core::sc_pending_activity_at_future_time();
+        });
+        shared<cycle_hook>().add(cycle_hook::before_time_step, [&state] {
             for (auto entry = state.trying.begin(); entry != state.trying.end();) {
                 actor &trier = *entry->second;
                 if (trier.wants.is_try && !trier.wants.lacks.empty() && trier.has_ended())
