@@ -76,47 +76,51 @@ private:
 
 int sc_main(int argc, char *argv[])
 {
-    const std::map<std::string, void (*)()> cases = {{"hierarchy", hierarchy},
-                                                     {"reports", reports},
-                                                     {"own_handler", own_handler},
-                                                     {"uncaught_error", uncaught_error},
-                                                     {"fatal", fatal},
-                                                     {"signals", signals},
-                                                     {"second_tracker", second_tracker},
-                                                     {"back_pressure", back_pressure},
-                                                     {"deadlock", deadlock},
-                                                     {"idle", idle},
-                                                     {"killed_reader", killed_reader},
-                                                     {"random_fifo", random_fifo},
-                                                     {"random_transactions", random_transactions},
-                                                     {"side_channels", side_channels},
-                                                     {"extended_phase", extended_phase},
-                                                     {"broken_transactions", broken_transactions},
-                                                     {"random_waits", random_waits},
-                                                     {"random_mutex", random_mutex},
-                                                     {"mutex_deadlock", mutex_deadlock},
-                                                     {"stalled_owner", stalled_owner},
-                                                     {"last_try", last_try},
-                                                     {"semaphores", semaphores},
-                                                     {"failed_writes", failed_writes},
-                                                     {"tries", tries},
-                                                     {"polling_deadlock", polling_deadlock},
-                                                     {"single_try", single_try},
-                                                     {"spawns", spawns},
-                                                     {"siblings", siblings},
-                                                     {"tlm_fifo_ports", tlm_fifo_ports},
-                                                     {"slow_target", slow_target},
-                                                     {"items_in_order", items_in_order},
-                                                     {"items_by_key", items_by_key},
-                                                     {"items_followed_twice", items_followed_twice},
-                                                     {"any_signal", any_signal},
-                                                     {"wide_values", wide_values},
-                                                     {"process_states", process_states}};
+    const std::map<std::string, void (*)()> cases = {
+        {"hierarchy", hierarchy},
+        {"reports", reports},
+        {"own_handler", own_handler},
+        {"uncaught_error", uncaught_error},
+        {"fatal", fatal},
+        {"signals", signals},
+        {"second_tracker", second_tracker},
+        {"back_pressure", back_pressure},
+        {"deadlock", deadlock},
+        {"idle", idle},
+        {"killed_reader", killed_reader},
+        {"random_fifo", random_fifo},
+        {"random_transactions", random_transactions},
+        {"side_channels", side_channels},
+        {"extended_phase", extended_phase},
+        {"broken_transactions", broken_transactions},
+        {"random_waits", random_waits},
+        {"random_mutex", random_mutex},
+        {"mutex_deadlock", mutex_deadlock},
+        {"stalled_owner", stalled_owner},
+        {"last_try", last_try},
+        {"help", [] { std::cout << simtrack_options_help(nullptr); }},
+        {"semaphores", semaphores},
+        {"failed_writes", failed_writes},
+        {"tries", tries},
+        {"polling_deadlock", polling_deadlock},
+        {"single_try", single_try},
+        {"spawns", spawns},
+        {"siblings", siblings},
+        {"tlm_fifo_ports", tlm_fifo_ports},
+        {"slow_target", slow_target},
+        {"items_in_order", items_in_order},
+        {"items_by_key", items_by_key},
+        {"items_followed_twice", items_followed_twice},
+        {"any_signal", any_signal},
+        {"wide_values", wide_values},
+        {"process_states", process_states}};
     if (const char *femtoseconds = std::getenv("RESOLUTION_FS"))
         sc_set_time_resolution(std::stod(femtoseconds), SC_FS);
     std::unique_ptr<track::tracker> tracker;
+    const char *options = std::getenv("OWN_OPTIONS");
     if (is_tracked())
-        tracker = std::make_unique<track::tracker>(argc, argv, "--strict");
+        tracker =
+            std::make_unique<track::tracker>(argc, argv, std::string("--strict ") + (options ? options : ""));
     cases.at(argv[1])();
     if (tracker)
         tracker->close();

@@ -317,7 +317,7 @@ moves_on::blocked,full full,0,10000,full'
 
 a_try_makes_a_deadlock_only_if_it_fails_again_or_is_the_last() {
   for stuck in polling_deadlock last_try; do
-    model 0 $stuck --stats-file stats.json
+    model 0 "$stuck" --stats-file stats.json
     summary '.deadlock | @csv' '"east","west"'
   done
   model 0 single_try --stats-file stats.json
@@ -330,7 +330,7 @@ spawned_processes_take_turns_in_an_entity() {
     model 0 spawns --stats-file stats.json $watch
     assert_lacks stdout Warning
     summary '[.entities[].path | select(startswith("host::"))] | sort | join(" ")' \
-      'host::job host::job_0 host::port_0 host::port_1 host::same host::spawned'
+      'host::job host::job_0 host::port_0 host::port_1 host::same host::semaphore host::spawned'
     summary '.blame[0] | "\(.path) \(.ticks)"' "sink $((898 * 10000))"
   done
 }
@@ -390,13 +390,15 @@ two lines,2000'
 }
 
 the_option_takes_only_what_matches_from_any_source() {
-  export SIMTRACK='--simtrack-watch ^top::gauge'
+  export SIMTRACK='--simtrack-watch ^top::gauge' OWN_OPTIONS='--simtrack-watch narrow'
   model 0 any_signal --stats-file stats.json --simtrack-watch '^top\.flag$' --simtrack-watch nowhere
-  summary '[.monitors[].path, .lanes[].path] | sort | join(" ")' 'top::by_hand top::flag top::gauge::input'
+  summary '[.monitors[].path, .lanes[].path] | sort | join(" ")' 'top::by_hand top::flag top::gauge::input top::narrow'
   assert_equal "$(grep simtrack stderr)" \
     "simtrack: warning: the --simtrack-watch filter 'nowhere' never matched a path"
   model 1 any_signal --simtrack-watch 'top('
   assert_contains stdout "--simtrack-watch: 'top(' is not a regular expression"
+  model 0 help
+  assert_contains stdout '--simtrack-watch REGEX'
 }
 
 wide_values_are_exact() {

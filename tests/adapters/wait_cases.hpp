@@ -11,19 +11,19 @@ struct timed_pair {
     {
     }
 
-    static void use(sc_time &waited, const std::function<void()> &call)
+    static void use(uint64_t &waited, const std::function<void()> &call)
     {
         for (int count = 0; count < 200; count++) {
             if (draw(3))
                 wait(ns(draw(4)));
-            const sc_time before = sc_time_stamp();
+            const uint64_t before = sc_time_stamp().value();
             call();
-            waited += sc_time_stamp() - before;
+            waited += sc_time_stamp().value() - before;
         }
     }
 
     std::string name;
-    sc_time stalled, starved;
+    uint64_t stalled = 0, starved = 0;
     actor writer, reader;
 };
 
@@ -52,7 +52,7 @@ inline void random_waits()
     }
     sc_start();
     for (const auto &pair : pairs)
-        std::cout << pair->name << ' ' << pair->stalled.value() << ' ' << pair->starved.value() << '\n';
+        std::cout << pair->name << ' ' << pair->stalled << ' ' << pair->starved << '\n';
 }
 
 /* Prints for each process the time that others waited while it held the mutex. */
@@ -245,7 +245,8 @@ inline void last_try()
     poll_both_ways([] { wait(); });
 }
 
-/* 300 short processes under each kind of name, and two that last. The same name is used again at once. */
+/* 300 short processes under each kind of name, and two that last. The same name is used again at once.
+ * Each has a semaphore of its own. */
 inline void spawns()
 {
     track::fifo<int> queue("queue", 1), idle("idle");
@@ -255,14 +256,14 @@ inline void spawns()
         for (int job = 0; job < 300; job++) {
             const std::string numbered = "job_" + std::to_string(job);
             for (const char *name : {static_cast<const char *>(nullptr), numbered.c_str(), "same"}) {
-                sc_event done;
+                track::semaphore done(0);
                 sc_spawn(
                     [&] {
                         queue.write(job);
-                        done.notify();
+                        done.post();
                     },
                     name);
-                wait(done);
+                done.wait();
             }
         }
     });

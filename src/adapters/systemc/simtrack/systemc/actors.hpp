@@ -21,6 +21,14 @@ inline bool is_model_process(const sc_core::sc_object *object)
            std::strncmp(object->basename(), watcher_name, sizeof watcher_name - 1) != 0;
 }
 
+/** job_17 is a job. */
+inline std::string without_numbers(std::string name)
+{
+    name.erase(std::remove_if(name.begin(), name.end(), [](char c) { return c >= '0' && c <= '9'; }),
+               name.end());
+    return name.erase(name.find_last_not_of('_') + 1);
+}
+
 /** The entities that a module's spawned processes of one name take turns in. One entity for all at once would
  * not do: a process that waits for its sibling would seem to wait for itself. */
 struct entity_pool {
@@ -135,7 +143,7 @@ public:
         if (sc_core::sc_process_handle(&which).dynamic()) {
             let_go_of_the_ended();
             spawned_.push_back(which.proc_id);
-            pool = &pool_for(module, which.basename());
+            pool = &pool_for(module, without_numbers(which.basename()));
         }
         return by_id_[which.proc_id] = std::make_shared<actor>(which, module, pool);
     }
@@ -153,12 +161,9 @@ private:
         next_search_ = spawned_.size() < few ? 0 : 2 * spawned_.size();
     }
 
-    /* job_17 is a job. Names that are the kernel's, or differ in more than a number, come to "spawned". */
+    /* Names that are the kernel's, or differ in more than a number, come to "spawned". */
     entity_pool &pool_for(const simtrack_entity *module, std::string name)
     {
-        name.erase(std::remove_if(name.begin(), name.end(), [](char c) { return c >= '0' && c <= '9'; }),
-                   name.end());
-        name.erase(name.find_last_not_of('_') + 1);
         std::map<std::string, entity_pool> &pools = pools_[module];
         const bool is_nameless = name.empty() || name == "thread_p" || name == "method_p";
         if (is_nameless || (pools.size() >= few && !pools.count(name)))

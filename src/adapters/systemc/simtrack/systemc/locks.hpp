@@ -11,22 +11,85 @@ namespace systemc
 namespace detail
 {
 
-inline void attach_lock(shortage &units, const sc_core::sc_mutex &lock)
+/** What is recorded of a mutex or a semaphore, tracked or plain. */
+class lock_record
 {
-    units.attach(entity_of(lock), SIMTRACK_WAIT_STALLED, lock.basename(), "locked");
-}
+public:
+    explicit lock_record(const sc_core::sc_mutex &lock) : lock_(lock), initial_(1), state_("locked") {}
 
-/** A semaphore that starts with nothing to take signals work, so a wait for it is starvation. */
-inline void attach_lock(shortage &units, const sc_core::sc_semaphore &lock, int initial)
-{
-    units.attach(entity_of(lock), initial > 0 ? SIMTRACK_WAIT_STALLED : SIMTRACK_WAIT_STARVED,
-                 lock.basename(), initial > 0 ? "taken" : "not posted");
-}
+    explicit lock_record(const sc_core::sc_semaphore &lock)
+        : lock_(lock), initial_(lock.get_value()), state_(is_signal() ? "not posted" : "taken")
+    {
+    }
+
+    ~lock_record()
+    {
+        if (is_passing_)
+            simtrack_entity_destroy(entity_);
+    }
+
+    /** One that starts with nothing to take signals work, so a wait for it is starvation. */
+    bool is_signal() const
+    {
+        return initial_ <= 0;
+    }
+
+    /** A process may make a lock for each transaction. Those take turns in an entity of its module. */
+    void attach()
+    {
+        is_passing_ = dynamic_cast<const process *>(lock_.get_parent_object()) != nullptr;
+        std::string name = is_passing_ ? without_numbers(lock_.basename()) : lock_.basename();
+        if (name.empty())
+            name = lock_.kind();
+        entity_ = is_passing_ ? entity(entity_or_root(enclosing_module(&lock_))).new_entity(name)
+                              : entity_of(lock_);
+        units.attach(entity_, is_signal() ? SIMTRACK_WAIT_STARVED : SIMTRACK_WAIT_STALLED, name, state_);
+    }
+
+    /** The running process. A lock hears of no phase, and may be older than the tracker, so it attaches here.
+     */
+    actor_ptr user()
+    {
+        if (is_open() && !entity_.get()) {
+            attach();
+            if (!is_signal())
+                entity_.capacity(static_cast<uint64_t>(initial_));
+        }
+        return running_actor(entity_);
+    }
+
+    void set_available(int value) const
+    {
+        simtrack_set_occupancy(entity_,
+                               static_cast<uint64_t>(std::max(is_signal() ? value : initial_ - value, 0)));
+    }
+
+    /** @p take tries once, and @p freed tells when to try again. */
+    template <class Take> int acquire(const Take &take, const sc_core::sc_event &freed)
+    {
+        while (!take())
+            units.wait(user(), freed);
+        return 0;
+    }
+
+    int end_try(bool succeeded)
+    {
+        if (!succeeded)
+            units.refuse(user());
+        return succeeded ? 0 : -1;
+    }
+
+    shortage units;
+
+private:
+    const sc_core::sc_object &lock_;
+    int initial_;
+    const char *state_;
+    entity entity_;
+    bool is_passing_ = false;
+};
 
 } // namespace detail
-
-/* The kernel tells neither class of its phases, and either may be made before the tracker. So each attaches
- * when it is first used. */
 
 /** A drop-in sc_core::sc_mutex. */
 class mutex : public sc_core::sc_mutex, public detail::mirrored_channel
@@ -37,125 +100,85 @@ public:
 
     int lock() override
     {
-        while (!take())
-            units_.wait(user(), m_free);
-        return 0;
+        return record_.acquire([this] { return take(); }, m_free);
     }
 
     int trylock() override
     {
-        if (take())
-            return 0;
-        units_.refuse(user());
-        return -1;
+        return record_.end_try(take());
     }
 
     int unlock() override
     {
         if (sc_mutex::unlock() != 0)
             return -1;
-        simtrack_set_occupancy(entity_, 0);
-        units_.release_all();
-        units_.clear_holders();
+        record_.set_available(1);
+        record_.units.release_all();
+        record_.units.clear_holders();
         return 0;
     }
 
 private:
-    detail::actor_ptr user()
-    {
-        if (detail::is_open() && !entity_.get()) {
-            entity_ = entity_of(*this);
-            entity_.capacity(1);
-            detail::attach_lock(units_, *this);
-        }
-        return detail::running_actor(entity_);
-    }
-
     bool take()
     {
         if (sc_mutex::trylock() != 0)
             return false;
-        const detail::actor_ptr who = user();
+        const detail::actor_ptr who = record_.user();
         detail::shortage::note_progress(who);
-        units_.set_holder(who);
-        simtrack_set_occupancy(entity_, in_use());
+        record_.units.set_holder(who);
+        record_.set_available(!in_use());
         return true;
     }
 
-    entity entity_;
-    detail::shortage units_;
+    detail::lock_record record_{*this};
 };
 
 /** A drop-in sc_core::sc_semaphore. */
 class semaphore : public sc_core::sc_semaphore, public detail::mirrored_channel
 {
 public:
-    explicit semaphore(int value) : sc_semaphore(value), initial_(value) {}
-    semaphore(const char *name, int value) : sc_semaphore(name, value), initial_(value) {}
+    explicit semaphore(int value) : sc_semaphore(value) {}
+    semaphore(const char *name, int value) : sc_semaphore(name, value) {}
 
     int wait() override
     {
-        while (!take())
-            units_.wait(user(), m_free);
-        return 0;
+        return record_.acquire([this] { return take(); }, m_free);
     }
 
     int trywait() override
     {
-        if (take())
-            return 0;
-        units_.refuse(user());
-        return -1;
+        return record_.end_try(take());
     }
 
     int post() override
     {
         const int status = sc_semaphore::post();
-        const detail::actor_ptr who = user();
-        record_value();
-        units_.release_all();
-        if (who && !units_.remove_holder(who)) {
+        const detail::actor_ptr who = record_.user();
+        record_.set_available(get_value());
+        record_.units.release_all();
+        if (who && !record_.units.remove_holder(who)) {
             takers_give_back_ = false;
-            units_.clear_holders();
-            units_.note_supplier(who);
+            record_.units.clear_holders();
+            record_.units.note_supplier(who);
         }
         return status;
     }
 
 private:
-    detail::actor_ptr user()
-    {
-        if (detail::is_open() && !entity_.get()) {
-            entity_ = entity_of(*this);
-            if (initial_ > 0)
-                entity_.capacity(static_cast<uint64_t>(initial_));
-            detail::attach_lock(units_, *this, initial_);
-        }
-        return detail::running_actor(entity_);
-    }
-
     bool take()
     {
         if (sc_semaphore::trywait() != 0)
             return false;
-        const detail::actor_ptr who = user();
+        const detail::actor_ptr who = record_.user();
         detail::shortage::note_progress(who);
         if (takers_give_back_)
-            units_.add_holder(who);
-        record_value();
+            record_.units.add_holder(who);
+        record_.set_available(get_value());
         return true;
     }
 
-    void record_value() const
-    {
-        const int held = initial_ > 0 ? initial_ - get_value() : get_value();
-        simtrack_set_occupancy(entity_, static_cast<uint64_t>(std::max(held, 0)));
-    }
-
-    int initial_;
-    bool takers_give_back_ = initial_ > 0; /* until one that took nothing posts, as with credits */
-    entity entity_;
-    detail::shortage units_;
+    detail::lock_record record_{*this};
+    bool takers_give_back_ = !record_.is_signal(); /* until one that took nothing posts, as with credits */
 };
 
 } // namespace systemc

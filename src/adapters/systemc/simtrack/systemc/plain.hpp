@@ -114,55 +114,38 @@ private:
     uint64_t read_stamp_ = 0;
 };
 
-/** A lock may be destroyed during the simulation, and another event take its address. */
 template <class Lock> class plain_lock : public plain_channel
 {
-protected:
-    explicit plain_lock(const Lock &lock) : lock_(&lock), name_(lock.name()) {}
-
-    const Lock *lock() const
-    {
-        return dynamic_cast<const Lock *>(sc_core::sc_find_object(name_.c_str())) == lock_ ? lock_ : nullptr;
-    }
-
-    shortage units_;
-
-private:
-    const Lock *lock_;
-    std::string name_;
-};
-
-class plain_mutex : public plain_lock<sc_core::sc_mutex>
-{
 public:
-    explicit plain_mutex(const sc_core::sc_mutex &watched) : plain_lock(watched)
+    explicit plain_lock(const Lock &lock) : lock_(&lock), name_(lock.name()), record_(lock)
     {
-        attach_lock(units_, watched);
+        record_.attach();
     }
 
+    /* A lock may be destroyed during the simulation, and another event take its address. */
     shortage *lacking(const sc_core::sc_event &, const finder &find) override
     {
-        const sc_core::sc_mutex *watched = lock();
-        if (!watched || !inside_mutex::owner(*watched))
-            return nullptr;
-        units_.set_holder(find(inside_mutex::owner(*watched)));
-        return &units_;
-    }
-};
-
-class plain_semaphore : public plain_lock<sc_core::sc_semaphore>
-{
-public:
-    explicit plain_semaphore(const sc_core::sc_semaphore &watched) : plain_lock(watched)
-    {
-        attach_lock(units_, watched, watched.get_value());
+        const bool exists = dynamic_cast<const Lock *>(sc_core::sc_find_object(name_.c_str())) == lock_;
+        return exists && is_taken(*lock_, find) ? &record_.units : nullptr;
     }
 
-    shortage *lacking(const sc_core::sc_event &, const finder &) override
+private:
+    bool is_taken(const sc_core::sc_mutex &lock, const finder &find)
     {
-        const sc_core::sc_semaphore *watched = lock();
-        return watched && watched->get_value() <= 0 ? &units_ : nullptr;
+        const process *owner = inside_mutex::owner(lock);
+        if (owner)
+            record_.units.set_holder(find(owner));
+        return owner != nullptr;
     }
+
+    static bool is_taken(const sc_core::sc_semaphore &lock, const finder &)
+    {
+        return lock.get_value() <= 0;
+    }
+
+    const Lock *lock_;
+    std::string name_;
+    lock_record record_;
 };
 
 } // namespace detail

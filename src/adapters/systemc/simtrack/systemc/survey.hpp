@@ -57,10 +57,10 @@ inline void introduce(const sc_core::sc_object &object, bool is_wanted)
         name_edges<sc_dt::sc_logic>(object);
     } else if (const auto *lock = dynamic_cast<const sc_core::sc_mutex *>(&object)) {
         watcher.know(inside_mutex::freed(*lock), name,
-                     is_wanted ? watcher.keep(new plain_mutex(*lock)) : nullptr);
+                     is_wanted ? watcher.keep(new plain_lock<sc_core::sc_mutex>(*lock)) : nullptr);
     } else if (const auto *units = dynamic_cast<const sc_core::sc_semaphore *>(&object)) {
         watcher.know(inside_semaphore::freed(*units), name,
-                     is_wanted ? watcher.keep(new plain_semaphore(*units)) : nullptr);
+                     is_wanted ? watcher.keep(new plain_lock<sc_core::sc_semaphore>(*units)) : nullptr);
     } else if (fifo_viewer view = viewer_of(object)) {
         const auto &queue = dynamic_cast<const sc_core::sc_prim_channel &>(object);
         plain_channel *channel = is_wanted ? watcher.keep(new plain_fifo(queue, view)) : nullptr;
@@ -80,25 +80,23 @@ inline void watch_what_matches()
     });
     shared<survey_state>().has_matched = !found.empty();
 
-    object_set shown, channels, matched(found.begin(), found.end());
+    object_set shown, polled, matched(found.begin(), found.end());
     for (const auto &signal : shared<signal_state>().watched)
         shown.insert(&signal->named());
-    bool needs_processes = false;
     for (const sc_core::sc_object *object : found) {
         const sc_core::sc_object *channel = behind(object);
         if (!as_signal(channel)) {
-            needs_processes = true;
             if (!is_mirrored(channel))
-                channels.insert(channel);
+                polled.insert(channel);
         } else if (!shown.count(object) &&
                    (channel == object || !(matched.count(channel) || shown.count(channel)))) {
             watch_untyped(*object, *as_signal(channel));
         }
     }
-    if (!needs_processes)
+    if (polled.empty())
         return;
-    visit_below(nullptr, [&channels](const sc_core::sc_object &object) {
-        introduce(object, channels.count(&object) != 0);
+    visit_below(nullptr, [&polled](const sc_core::sc_object &object) {
+        introduce(object, polled.count(&object) != 0);
     });
     shared<process_watcher>().start();
 }
