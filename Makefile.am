@@ -74,6 +74,7 @@ include tests/stats/files.mk
 include tests/text/files.mk
 include tests/threads/files.mk
 include tests/tools/files.mk
+include tests/vcd/files.mk
 include models/files.mk
 include tests/models/files.mk
 include examples/files.mk

@@ -139,7 +139,7 @@ module cases (
       .clk, .reset(1'b0), .valid(cycle inside {[10 : 14]}), .ready(cycle == 14), .data('0));
   simtrack_channel #(.FROM("fork")) to_right (
       .clk, .reset(1'b0), .valid(cycle inside {[12 : 16]}), .ready(1'b0), .data('0));
-  // Wired wrongly: two pops before any push, then three pushes into one place.
+  // Wired wrongly: two pops before any push, then pushes and no pop.
   simtrack_fifo #(.DEPTH(1), .PATH("miswired")) bad (
-      .clk, .reset(1'b0), .push(cycle inside {[2 : 4]}), .pop(cycle < 2), .data('0));
+      .clk, .reset(1'b0), .push(cycle inside {[2 : 30]}), .pop(cycle < 2), .data('0));
 endmodule

@@ -1,28 +1,13 @@
 #!/bin/sh
 # simtrack_pkg and its monitors, on Verilator.
-. "${TOP_SRCDIR:?run this with make check}/tests/adapters/staging.sh"
+. "${TOP_SRCDIR:?run this with make check}/tests/adapters/verilating.sh"
 
-# verilate TOP ARGUMENT...: builds $work/TOP/VTOP with the installed simtrack.f, unless an earlier test has.
-verilate() {
-  top=$1
-  shift
-  [ ! -x "$work/$top/V$top" ] || return 0
-  require_program verilator
-  sed "/^\/\//!s|/|$work/root/|" "$(find "$work/root" -name simtrack.f)" >"$work/simtrack.f"
-  verilator --cc --exe --timing --assert -Wall -Wno-DECLFILENAME -f "$work/simtrack.f" --top-module "$top" \
-    --Mdir "$work/$top" "$@"
-  # Verilator's run-time library takes longer to compile than our designs, and is the same for each.
-  for object in "$work"/*/verilated*.o; do
-    [ ! -f "$object" ] || [ -f "$work/$top/${object##*/}" ] || cp "$object" "$work/$top"
-  done
-  # The generated prototypes must agree with the functions in simtrack_dpi.cpp.
-  run 0 env MAKEFLAGS= "$MAKE" -C "$work/$top" -f "V$top.mk" CXX="$CXX" LINK="$CXX" USER_LDFLAGS="$LDFLAGS" \
-    CXXFLAGS="$QUICK" OPT_GLOBAL= OPT_FAST="-include V${top}__Dpi.h"
-}
+# The status with which Verilator stops a run.
+: "${STOPPED:=134}"
 
 # cases STATUS ARGUMENT...
 cases() {
-  verilate cases "$here/cases.sv" "$here/harness.cpp"
+  verilate cases cases --cc "$here/cases.sv" "$here/harness.cpp"
   wanted=$1
   shift
   run "$wanted" "$work/cases/Vcases" "$@"
@@ -73,6 +58,7 @@ a_sender_waits_on_each_of_its_stalled_channels() {
   cases 0 '+simtrack=--perfetto --stats-file stats.json'
   assert_perfetto trace.pftrace \
     "SELECT path, name, ts, dur FROM timeline WHERE path GLOB 'cases::fork*' OR path GLOB 'cases::to_*'
+     AND path NOT GLOB '*::handshake'
      ORDER BY ts, name" \
     'cases::to_left::objects,beat,105000,40000
 cases::fork::blocked,to_left not ready,105000,40000
@@ -89,11 +75,11 @@ cases::left 30000'
 a_miswired_fifo_is_reported_once() {
   cases 0 +simtrack=--perfetto
   assert_equal "$(grep -c 'cases::miswired.*a pop while it is empty' stderr)" 1
-  assert_equal "$(grep -c 'cases::miswired.*a push while it is full' stderr)" 1
+  assert_equal "$(grep -c 'cases::miswired.*far more than its depth' stderr)" 1
 }
 
 every_ending_leaves_every_event() {
-  for ending in finish:0 twice:0 fatal:134 stop:134 immediate:134 concurrent:134; do
+  for ending in finish:0 twice:0 fatal:$STOPPED stop:$STOPPED immediate:$STOPPED concurrent:$STOPPED; do
     cases "${ending#*:}" "+ending=${ending%:*}" '+simtrack=--perfetto --signals off'
     errors=$((${ending#*:} != 0))
     # The bench prints the number of each call that it has made.
@@ -120,7 +106,7 @@ a_run_with_no_options_records_nothing() {
   cases 0
   assert_equal "$(cat stderr; ls)" 'stderr
 stdout'
-  cases 134 +ending=fatal
+  cases "$STOPPED" +ending=fatal
   assert_contains stdout 'gave up'
 }
 
@@ -140,8 +126,8 @@ a_failed_recording_fails_the_run() {
 }
 
 the_report_explains_the_examples_stall() {
-  verilate bench --main "$TOP_SRCDIR"/examples/verilog/*.sv
-  run 0 "$work/bench/Vbench" '+simtrack=--perfetto --strict'
+  verilate pipeline bench --cc --main "$TOP_SRCDIR"/examples/verilog/*.sv
+  run 0 "$work/pipeline/Vbench" '+simtrack=--perfetto --strict'
   # shellcheck disable=SC2046 # four numbers
   set -- $(grep '^fetch' stdout | tr -c 0-9 ' ')
   assert_equal "$1 $2" '100 100'
@@ -155,9 +141,151 @@ $2" \
   assert_equal "$(jq -c '[.blame[0].path, .deadlock]' stdout)" '["bench::core::execute",[]]'
   assert_equal "$(jq -c '.entities[] | select(.path == "bench::core::queue") | [.entered, .max_occupancy]' stdout)" \
     "[$1,4]"
+  assert_equal "$(jq -c '[.kinds[] | [.name, .count]]' stdout)" "[[\"beat\",$1]]"
+}
+
+row() {
+  verilate row row --cc --main "$here/row.sv"
+  run 0 "$work/row/Vrow" '+simtrack=--perfetto --strict'
+}
+
+# stays PATTERN [ARGUMENT...]: a query for the stays in the entities of row.sv that match, with their arguments.
+stays() {
+  pattern=$1 columns=
+  shift
+  for name; do
+    columns="$columns, extract_arg(arg_set_id, 'debug.$name')"
+  done
+  echo "SELECT substr(path, 6, length(path) - 14), name, ts, dur$columns FROM timeline
+        WHERE path GLOB 'row::$pattern::objects' ORDER BY object, ts, path"
+}
+
+items_keep_their_journeys_by_order_or_by_key() {
+  row
+  assert_perfetto trace.pftrace \
+    "$(stays '[abq]*' data)" 'a,beat,5,0,0
+queue,beat,5,100,0
+b,beat,85,20,0
+a,beat,15,0,1
+queue,beat,15,100,1
+b,beat,115,0,1
+a,beat,25,0,2
+queue,beat,25,100,2
+b,beat,125,0,2' \
+    "SELECT count(*) FROM arrows WHERE from_path = 'row::queue::objects' AND to_path = 'row::b::objects'
+     AND from_object = to_object" 3 \
+    "$(stays swap data)" 'swap,beat,15,80,16
+swap,beat,25,40,32' \
+    "$(stays d data)" 'd,beat,95,0,16
+d,beat,65,0,32' \
+    "SELECT max(extract_arg(arg_set_id, 'debug.bits')) FROM timeline WHERE path = 'row::a::objects'" \
+    0xab00000000000000000000000000000002
+}
+
+a_fifo_may_have_two_clocks_and_pass_its_depth() {
+  row
+  assert_lacks stderr depth
+  run 0 "$simtrack" report --json trace.pftrace
+  assert_equal "$(jq -c '.entities[] | select(.path | test("crossing|queue")) |
+    [.capacity, .max_occupancy, .residence.count, .residence.mean]' stdout)" '[16,10,10,250]
+[2,3,3,100]'
+}
+
+streams_give_packets_and_axi_lite_transactions() {
+  row
+  assert_perfetto trace.pftrace \
+    "$(stays s id dest beats length)" 's,packet,15,40,0,1,2,5
+s,packet,25,20,1,1,2,8' \
+    "$(stays 'l::*' address bytes)" 'l::ar,read,25,0,128,4
+l::reads,read,25,40,128,4
+l::r,read,55,10,128,4
+l::aw,write,35,10,64,4
+l::writes,write,45,30,64,4' \
+    "$(stays 'l::*s' response strobed)" 'l::reads,read,25,40,SLVERR,[NULL]
+l::writes,write,45,30,OKAY,2' \
+    "SELECT path, name, ts, dur FROM timeline WHERE path GLOB 'row::[cu][pa]*' ORDER BY ts, path, name" \
+    'row::cpu::starved,l awaits r,25,30
+row::cpu::blocked,l aw not ready,35,10
+row::cpu::starved,l awaits b,35,40
+row::uart::responses::blocked,l r not ready,55,10'
+}
+
+the_dump_of_a_run_equals_its_monitors() {
+  require_program iverilog
+  row
+  iverilog -g2012 -o row "$here/row.sv"
+  run 0 vvp -n row
+  cat >row.map <<'END'
+channel row.a to=queue before=queue
+fifo row.queue push=a_valid pop=b_valid&b_ready data=a_data depth=2
+channel row.b from=queue after=queue data=cycle
+channel row.c to=swap key=7:4
+channel row.d from=swap after=c key=3:0
+fifo row.crossing push=push pop=pop data=cycle pop_clock=slow_clk depth=16
+axi row.l from=cpu to=uart
+END
+  run 0 "$simtrack" diff --figure . --map row.map row.vcd trace.pftrace
+}
+
+# assert_cause CAUSE PLUSARG...: by binds and from the dump, with the bench's own counts and latencies.
+assert_cause() {
+  cause=$1
+  shift
+  run 0 vvp -n bench "$@"
+  run 0 "$work/axi/Vbench" "$@" '+simtrack=--perfetto --strict'
+  # shellcheck disable=SC2046 # four numbers
+  set -- $(grep 'reads took' stdout | tr -c 0-9 ' ')
+  run 0 "$simtrack" diff bench.vcd trace.pftrace
+  run 0 "$simtrack" report --json bench.vcd
+  assert_equal "$(jq -c '[.entities[] | select(.path | test("bridge::s_axi::(reads|writes)")) | .residence |
+    .count, .total / 10]' stdout)" "[$1,$2,$3,$4]"
+  assert_equal "$(jq -c '[.blame[0].path, .blame[0].ticks / ([.blame[].ticks] | add) > 0.8, .cycle_ticks]' stdout)" \
+    "[\"$cause\",true,0]"
+  assert_equal "$(jq -c '[.kinds[] | [.count, .bytes]]' stdout)" '[[100,1000],[100,1000],[100,1000],[100,1000]]'
+}
+
+the_axi_example_blames_whichever_part_is_slowed() {
+  require_program iverilog
+  example=$TOP_SRCDIR/examples/axi
+  verilate axi bench --cc --main "$example"/*.sv
+  iverilog -g2012 -o bench "$example/system.sv" "$example/bench.sv"
+  assert_cause bench::cpu::responses +latency=0 +take=4
+  assert_cause bench::cpu::write_data +latency=0 +give=4
+  assert_cause bench::ram
+  assert_perfetto trace.pftrace \
+    "SELECT count(DISTINCT child.object) FROM timeline child JOIN timeline parent
+     ON extract_arg(child.arg_set_id, 'debug.parent') = parent.object AND child.name = 'forwarded ' || parent.name
+     AND extract_arg(child.arg_set_id, 'debug.address') = extract_arg(parent.arg_set_id, 'debug.address')" 200
+}
+
+a_harness_that_never_moves_time_gets_cycles() {
+  verilate bare bare --cc "$here/bare.sv" "$here/bare_harness.cpp"
+  run 0 "$work/bare/Vbare" '+simtrack=--stats --strict'
+  assert_contains stdout '100 cycles recorded'
+  assert_contains stdout '24.0%    72.0%     4.0%     0.0%         24  bare::link'
+  assert_contains stdout 'bare::sink causes 100.0%'
+  run 0 "$work/bare/Vbare" +timed '+simtrack=--stats-file timed.json --strict'
+  assert_equal "$(jq -c '[.time_unit, .until, .blame[0].ticks]' timed.json)" '["1ps",1000,720]'
+}
+
+rtl_in_a_systemc_platform_shares_its_trace() {
+  require_systemc
+  SYSTEMC_INCLUDE=$(pkg-config --variable=includedir systemc) SYSTEMC_LIBDIR=$(pkg-config --variable=libarchdir systemc)
+  export SYSTEMC_INCLUDE SYSTEMC_LIBDIR
+  verilate platform bare --sc "$here/bare.sv" "$here/bare_harness.cpp"
+  run 0 "$work/platform/Vbare" --perfetto --strict
+  assert_lacks stderr simtrack
+  assert_equal "$(echo ./*.pftrace)" ./trace.pftrace
+  assert_perfetto trace.pftrace \
+    "SELECT count(*), min(ts), sum(dur) FROM timeline WHERE path = 'top::rtl::bare::link::objects'" 24,45000,720000 \
+    "SELECT max(ts) FROM samples WHERE path = 'top::queue::occupancy'" 42000
 }
 
 run_tests each_function_records_at_its_path_and_the_simulators_time bound_monitors_agree_with_random_traffic \
   a_sender_waits_on_each_of_its_stalled_channels a_miswired_fifo_is_reported_once every_ending_leaves_every_event \
   options_come_from_the_environment_and_then_the_plusarg a_design_can_steer_the_recording \
-  a_run_with_no_options_records_nothing a_failed_recording_fails_the_run the_report_explains_the_examples_stall
+  a_run_with_no_options_records_nothing a_failed_recording_fails_the_run the_report_explains_the_examples_stall \
+  items_keep_their_journeys_by_order_or_by_key a_fifo_may_have_two_clocks_and_pass_its_depth \
+  streams_give_packets_and_axi_lite_transactions the_dump_of_a_run_equals_its_monitors \
+  the_axi_example_blames_whichever_part_is_slowed a_harness_that_never_moves_time_gets_cycles \
+  rtl_in_a_systemc_platform_shares_its_trace

@@ -34,7 +34,7 @@ module simtrack_probe #(
   localparam int WORDS = WIDTH / 64 + 1;
   chandle self = simtrack_dpi_probe_new($sformatf("%m"), PROTOCOL, SIGNALS, WORDS, FROM, TO, PATH, AFTER, BEFORE,
                                         KEY_LSB, KEY_WIDTH, DEPTH, DATA_WIDTH);
-  bit is_wanted = 1, sampled = 0, parity = 0;
+  bit is_off, sampled, parity;
 
   function automatic bit simtrack_take_sample();
     logic [64*WORDS-1:0] words = (64 * WORDS)'({bits, reset});
@@ -43,9 +43,9 @@ module simtrack_probe #(
   endfunction
 
   always @(posedge clk)
-    if (is_wanted) begin
-      is_wanted <= simtrack_take_sample();
-      sampled   <= !sampled;
+    if (!is_off) begin
+      is_off  <= !simtrack_take_sample();
+      sampled <= !sampled;
     end
 
   // By now every monitor on this clock has had its turn.
