@@ -26,9 +26,13 @@ bench/gtkwave-%.o: $(FST_INCLUDE)/gtkwave/%.c
 	$(AM_V_CC)$(MKDIR_P) bench && $(CC) -O2 -w -DFST_CONFIG_INCLUDE='"fst_config.h"' -c -o $@ $<
 endif
 
-EXTRA_DIST += bench/baseline.proto bench/smoke.sh
+EXTRA_DIST += bench/baseline.proto bench/dumps.sh bench/smoke.sh
 
-.PHONY: bench
+.PHONY: bench bench-dumps
 bench: all
 	@$(MAKE) $(AM_MAKEFLAGS) bench/bench$(EXEEXT)
 	bench/bench $(BENCH_ARGS)
+	$(if $(BENCH_ARGS),,$(srcdir)/bench/dumps.sh simtrack$(EXEEXT))
+
+bench-dumps: all
+	$(srcdir)/bench/dumps.sh simtrack$(EXEEXT)

@@ -17,11 +17,7 @@ const struct built_in built_in_backends[] = {
 
 /* The first that recognises an input reads it. */
 const struct reader *const built_in_readers[] = {
-    &vcd_reader,
-    &perfetto_reader,
-    &gwr_binary_reader,
-    &text_reader,
-    NULL,
+    &vcd_reader, &perfetto_reader, &gwr_binary_reader, &text_reader, NULL,
 };
 
 const simtrack_backend *library_stats_backend(void)

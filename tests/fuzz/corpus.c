@@ -31,6 +31,11 @@ static void every_gwr_file_converts_to_outputs_that_read_back(UNUSED void **stat
     assert_true(check_folder("gwr-binary", convert_and_check) >= 20);
 }
 
+static void every_dump_converts_to_outputs_that_read_back(UNUSED void **state)
+{
+    assert_true(check_folder("vcd", convert_and_check) >= 20);
+}
+
 static void every_trace_converts_to_outputs_that_read_back(UNUSED void **state)
 {
     assert_true(check_folder("trace", convert_and_check) >= 10);
@@ -46,6 +51,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(every_text_converts_to_outputs_that_read_back),
         TEST(every_gwr_file_converts_to_outputs_that_read_back),
+        TEST(every_dump_converts_to_outputs_that_read_back),
         TEST(every_trace_converts_to_outputs_that_read_back),
         TEST(so_does_every_trace_whose_checksums_are_mended),
     };

@@ -145,7 +145,7 @@ END
   echo 'axi t.second signals=m_' >a.map
   assert_refused 'm_arvalid holds 2 ports; choose one, as in m_[0]' --map a.map
   echo 'axi t.second signals=m_[1]' >a.map
-  assert_report '.slowest[] | [.kind, .lifetime, (.args[] | select(.name == "address").value)]' '["read",30,"0x7"]' --map a.map
+  assert_report '.slowest[] | [.kind, .ticks, (.args[] | select(.name == "address").text)]' '["read",30,"0x7"]' --map a.map
 }
 
 a_mistake_in_a_map_is_named_with_its_line() {

@@ -34,7 +34,8 @@ struct bench {
 /* Each signal's name is its code too. */
 static void declare(GString *dump, const char *channel, const char *signal, unsigned width)
 {
-    g_string_append_printf(dump, "$var wire %u %s%s m_axi_%s%s $end\n", width, channel, signal, channel, signal);
+    g_string_append_printf(dump, "$var wire %u %s%s m_axi_%s%s $end\n", width, channel, signal, channel,
+                           signal);
 }
 
 static void write_header(GString *dump)
@@ -179,7 +180,8 @@ static const char *expected_rows(const struct direction *side)
         assert_true(one->completed);
         g_string_append_printf(rows, "%s%d,%d,%d,%u,%u,%u,%s,%u,%u", rows->len ? "\n" : "", 2 * one->offered,
                                2 * one->taken, 2 * one->completed, one->id, one->address,
-                               one->beats << one->size, responses[one->response], one->strobed, one->overtook);
+                               one->beats << one->size, responses[one->response], one->strobed,
+                               one->overtook);
     }
     return until_teardown(g_string_free(rows, false));
 }
@@ -201,12 +203,13 @@ static void transactions_and_stalls_agree_with_their_maker(UNUSED void **state)
         struct direction sides[2] = {{.are_writes = false}, {.are_writes = true}};
         simulate(seed, sides);
         assert_status(SIMTRACK("convert", "a.vcd", "--perfetto-file", "a.pftrace"), 0);
-        assert_perfetto("a.pftrace", query_rows("ar", "reads"), expected_rows(&sides[0]),
-                        query_rows("aw", "writes"), expected_rows(&sides[1]),
-                        "SELECT sum(dur * (name = 'stalled')) / 2 FROM timeline WHERE path GLOB '*::handshake'"
-                        " GROUP BY path ORDER BY path",
-                        textf("%u\n%u\n%u\n%u\n%u", sides[0].address.stalls, sides[1].address.stalls,
-                              sides[1].response.stalls, sides[0].response.stalls, sides[1].data.stalls));
+        assert_perfetto(
+            "a.pftrace", query_rows("ar", "reads"), expected_rows(&sides[0]), query_rows("aw", "writes"),
+            expected_rows(&sides[1]),
+            "SELECT sum(dur * (name = 'stalled')) / 2 FROM timeline WHERE path GLOB '*::handshake'"
+            " GROUP BY path ORDER BY path",
+            textf("%u\n%u\n%u\n%u\n%u", sides[0].address.stalls, sides[1].address.stalls,
+                  sides[1].response.stalls, sides[0].response.stalls, sides[1].data.stalls));
     }
 }
 

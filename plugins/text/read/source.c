@@ -122,10 +122,11 @@ static void open_text(struct recording *recording, struct input *input, G_GNUC_U
     const char *problem = wrong_kind(input);
     if (problem || !(reader->first_line = find_first_line(&reader->input))) {
         if (!reader->input.has_failed)
-            recording_refuse(recording, "%s: not a simtrack recording: %s", input->name,
-                             problem ? problem
-                                     : "it is no trace, and has no line such as '10 TRACE top::fifo enter' "
-                                       "or gwr's '6: enter 11'");
+            recording_refuse(
+                recording, "%s: not a simtrack recording: %s", input->name,
+                problem ? problem
+                        : "it is no trace or dump, and has no line such as '10 TRACE top::fifo enter' "
+                          "or gwr's '6: enter 11'");
         free_source(&reader->source);
         return;
     }

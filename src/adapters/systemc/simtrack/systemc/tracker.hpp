@@ -171,7 +171,8 @@ private:
 
 #if defined(__GNUC__) && !defined(SIMTRACK_DISABLE)
 /** Verilated RTL calls this, if it is linked in, so as to record into the platform's tracker. */
-extern "C" SIMTRACK_SHARED_ __attribute__((used)) inline bool simtrack_systemc_lend(simtrack_tracker **tracker)
+extern "C" SIMTRACK_SHARED_ __attribute__((used)) inline bool
+simtrack_systemc_lend(simtrack_tracker **tracker)
 {
     using namespace simtrack::systemc::detail;
     *tracker = kernel_clock::catch_up() ? kernel().tracker : nullptr;
