@@ -59,7 +59,7 @@ static bool narrow(struct vcd_term *term, const int32_t ends[2])
 }
 
 static bool parse_one(const struct vcd_header *header, const struct vcd_scope *beside, char *text,
-                      struct vcd_term **term, GError **error)
+                      bool is_joined, struct vcd_term **term, GError **error)
 {
     bool is_inverted = *text == '!';
     char *name = text + is_inverted, *range = strrchr(name, '[');
@@ -75,6 +75,8 @@ static bool parse_one(const struct vcd_header *header, const struct vcd_scope *b
     if (!*term)
         return fail(error, "the dump has no signal called '%s'", name);
     (*term)->is_inverted = is_inverted;
+    if ((*term)->width > 1 && (is_joined || is_inverted))
+        return fail(error, "! and & take single bits, and %s has %u", text, (*term)->width);
     const struct vcd_net *net = (*term)->variable->net;
     return !(net->is_real || net->is_text) || fail(error, "%s is not made of bits", name);
 }
@@ -85,9 +87,7 @@ struct vcd_term *vcd_parse_term(const struct vcd_header *header, const struct vc
     g_auto(GStrv) parts = g_strsplit(text, "&", -1);
     struct vcd_term *first = NULL, **next = &first;
     for (char **part = parts; *part; part++, next = &(*next)->and) {
-        if (!parse_one(header, beside, *part, next, error) ||
-            ((*next)->width > 1 && (parts[1] || (*next)->is_inverted) &&
-             !fail(error, "! and & take single bits, and %s has %u", *part, (*next)->width))) {
+        if (!parse_one(header, beside, *part, parts[1] != NULL, next, error) || !*next) {
             vcd_term_set(&first, NULL);
             break;
         }

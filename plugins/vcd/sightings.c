@@ -266,6 +266,7 @@ void vcd_sight(const struct vcd_scope *scope, GPtrArray *sightings)
         g_hash_table_insert(variables, lower, variable);
     }
     struct search search = {scope, variables, taken, sightings};
-    for (guint i = 0; i < 2 * candidates->len; i++)
-        look_at(&search, candidates->pdata[i % candidates->len], i < candidates->len);
+    for (int round = 0; round < 2; round++)
+        for (guint i = 0; i < candidates->len; i++)
+            look_at(&search, candidates->pdata[i], round == 0);
 }

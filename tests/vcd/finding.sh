@@ -161,6 +161,7 @@ channel t.c valid = req|'valid' is not KEY=VALUE
 channel t.c valid=rq|the dump has no signal called 'rq'
 channel t.c valid=addr|valid is one bit, and addr has 8
 channel t.c valid=req data=addr[8:0]|addr[8:0] lies outside its signal
+channel t.c valid=req&addr|! and & take single bits, and addr has 8
 channel t.c valid=req colour=red|channel has no setting or signal called 'colour'
 fifo t.q push=req|a fifo needs push= and pop=
 axi t.p arvalid=req|t.p needs signals=PREFIX
@@ -177,8 +178,8 @@ files_saved_on_windows_read_the_same() {
   run 0 "$simtrack" report a.vcd --map a.map
   mv stdout clean
   for file in a.vcd a.map; do
-    { printf '\357\273\277' && sed 's/$/\r/' $file; } >saved
-    mv saved $file
+    { printf '\357\273\277' && sed 's/$/\r/' "$file"; } >saved
+    mv saved "$file"
   done
   run 0 "$simtrack" report a.vcd --map a.map
   assert_equal "$(cat stdout)" "$(cat clean)"
