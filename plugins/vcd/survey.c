@@ -239,12 +239,13 @@ static struct vcd_port *make_port(const struct vcd_link *link, struct vcd_clocks
                 if (!port->pins[channel][field])
                     port->pins[channel][field] = vcd_term_new(sighting->pins[channel][field]);
     }
-    g_autofree struct vcd_whereabouts *places = g_new(struct vcd_whereabouts, link->sharers->len);
+    struct vcd_whereabouts *places = g_new(struct vcd_whereabouts, link->sharers->len);
     for (guint i = 0; i < link->sharers->len; i++) {
         const struct vcd_sharer *sharer = &g_array_index(link->sharers, struct vcd_sharer, i);
         places[i] = (struct vcd_whereabouts){sharer->scope, sharer->sighting ? sharer->sighting->name : ""};
     }
     vcd_clocks_choose(clocks, port, places, link->sharers->len);
+    g_free(places);
     return port;
 }
 

@@ -134,9 +134,10 @@ void vcd_wire_set_real(struct vcd_wires *wires, struct vcd_wire *wire, double va
 static enum rtl_level level_after(const struct vcd_input *input)
 {
     const struct vcd_wire *wire = input->wire;
-    enum rtl_level level =
-        rtl_level(&(struct rtl_signal){wire->after, wire->after + wire->word_count, input->bit, 1});
-    return level == RTL_UNKNOWN || !input->is_inverted ? level : level == RTL_LOW ? RTL_HIGH : RTL_LOW;
+    uint32_t word = input->bit / 64, bit = input->bit % 64;
+    if (wire->after[wire->word_count + word] >> bit & 1)
+        return RTL_UNKNOWN;
+    return (wire->after[word] >> bit & 1) != input->is_inverted ? RTL_HIGH : RTL_LOW;
 }
 
 static void recompute(struct vcd_wire *wire)

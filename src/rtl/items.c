@@ -188,7 +188,9 @@ void rtl_items_drop_unclaimed(struct rtl_watcher *watcher)
 
 void rtl_items_clear(struct rtl_watcher *watcher)
 {
-    while (watcher->items.head)
-        free_item(watcher->items.head->data);
+    for (GList *link = watcher->items.head, *next; link; link = next) {
+        next = link->next;
+        free_item(link->data);
+    }
     g_clear_pointer(&watcher->unclaimed, g_sequence_free);
 }

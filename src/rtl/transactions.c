@@ -56,7 +56,7 @@ static void hold(const struct rtl_transactions *all, const struct rtl_handshake 
 
 static void retire(struct rtl_transactions *all, struct rtl_transaction *one, bool is_dropped)
 {
-    if (all->held_data == one)
+    if (all->data && all->held_data == one)
         hold(all, all->data, &all->held_data, NULL);
     if (all->held_response == one)
         hold(all, all->response, &all->held_response, NULL);
