@@ -48,6 +48,7 @@ include src/summary/files.mk
 include src/core/files.mk
 include src/replay/files.mk
 include src/library/files.mk
+include src/command/export/files.mk
 include src/command/files.mk
 include src/adapters/files.mk
 include src/install/files.mk
@@ -66,6 +67,7 @@ include tests/command/files.mk
 include tests/core/files.mk
 include tests/cuts/files.mk
 include tests/endings/files.mk
+include tests/export/files.mk
 include tests/fuzz/files.mk
 include tests/install/files.mk
 include tests/python/files.mk

@@ -48,8 +48,9 @@ m4_define([microhttpd_version], [0.9.73])
 AC_DEFINE([MICROHTTPD_VERSION], ["microhttpd_version"], [The first libmicrohttpd that has MHD_run_wait.])
 COMMAND_PACKAGE([JSON_GLIB], [json-glib-1.0 >= 1.2])
 COMMAND_PACKAGE([MICROHTTPD], [libmicrohttpd >= microhttpd_version])
-AC_SUBST([COMMAND_CFLAGS], ["$JSON_GLIB_CFLAGS $MICROHTTPD_CFLAGS"])
-AC_SUBST([COMMAND_LIBS], ["$JSON_GLIB_LIBS $MICROHTTPD_LIBS"])
+COMMAND_PACKAGE([SQLITE], [sqlite3 >= 3.12])
+AC_SUBST([COMMAND_CFLAGS], ["$JSON_GLIB_CFLAGS $MICROHTTPD_CFLAGS $SQLITE_CFLAGS"])
+AC_SUBST([COMMAND_LIBS], ["$JSON_GLIB_LIBS $MICROHTTPD_LIBS $SQLITE_LIBS"])
 
 PKG_CHECK_MODULES([CMOCKA], [cmocka], [have_cmocka=yes],
   [have_cmocka=no; AC_MSG_WARN([cmocka is missing: make check needs libcmocka-dev])])
@@ -93,3 +94,4 @@ AS_IF([test "$have_JSON_GLIB" = 0], [AC_MSG_WARN(m4_normalize([json-glib is miss
   the reading of JSON summaries by report and diff, and overhead --json. Writing summaries does not need it]))])
 AS_IF([test "$have_MICROHTTPD" = 0],
   [AC_MSG_WARN([libmicrohttpd microhttpd_version or later is missing, so this build leaves out simtrack open])])
+AS_IF([test "$have_SQLITE" = 0], [AC_MSG_WARN([SQLite is missing, so this build's simtrack export writes only CSV])])

@@ -5,4 +5,5 @@ libinternal_la_SOURCES += src/base/args.c src/base/args.h src/base/arrays.h src/
 	src/base/parked_file.c src/base/parked_file.h src/base/paths.c src/base/paths.h src/base/regex.c \
 	src/base/regex.h src/base/signals.c src/base/signals.h src/base/sockets.c src/base/sockets.h \
 	src/base/handshakes.h src/base/text.h src/base/threads.c src/base/threads.h \
-	src/base/units.c src/base/units.h src/base/writer.c src/base/writer.h
+	src/base/units.c src/base/units.h src/base/writer.c src/base/writer.h \
+	src/base/format_names.c src/base/format_names.h

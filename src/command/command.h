@@ -11,6 +11,7 @@ enum { STATUS_OK = 0, STATUS_NEGATIVE = 1, STATUS_ERROR = 2 };
 int command_open(int argc, char **argv);
 int command_verify(int argc, char **argv);
 int command_convert(int argc, char **argv);
+int command_export(int argc, char **argv);
 int command_merge(int argc, char **argv);
 int command_report(int argc, char **argv);
 int command_diff(int argc, char **argv);

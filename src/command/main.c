@@ -17,6 +17,7 @@ static const struct subcommand {
 } subcommands[] = {
     {"verify", command_verify, "check recordings, and print what they hold"},
     {"convert", command_convert, "replay a recording into any backends, with filters and a window"},
+    {"export", command_export, "write a recording as tables, in SQLite or CSV"},
     {"merge", command_merge, "join the files of a multi-process run, or set runs side by side"},
     {"report", command_report, "print statistics, blame and the slowest journeys of a recording"},
     {"diff", command_diff, "compare two recordings or summaries"},

@@ -151,6 +151,10 @@ use_the_command_without_its_optional_packages() {
   assert_contains stderr '--json needs json-glib'
   run 2 "$prefix/bin/simtrack" open old/trace.pftrace
   assert_contains stderr 'open needs libmicrohttpd 0.9.73 or later'
+  run 2 "$prefix/bin/simtrack" export old/trace.pftrace -o tables.sqlite
+  assert_contains stderr 'needs libsqlite3'
+  run 0 "$prefix/bin/simtrack" export old/trace.pftrace -o tables
+  assert_contains tables/stays.csv mesh::node_1_1::memory
 }
 
 # An old glibc lacks the call by which the stats backend saves its summary in a signal handler.

@@ -50,7 +50,7 @@ the_library_links_no_simulator_and_no_mpi() {
   [ -f "$TOP_BUILDDIR/.libs/libsimtrack.so" ] || skip_for_lack_of "the shared library"
   objdump -p "$TOP_BUILDDIR/.libs/libsimtrack.so" | grep NEEDED >needed
   assert_contains needed libglib
-  for library in mpi systemc stdc++ json microhttpd; do
+  for library in mpi systemc stdc++ json microhttpd sqlite; do
     assert_lacks needed "$library"
   done
 }

@@ -12,7 +12,6 @@
 #include "base/signals.h"
 #include "command/command.h"
 #include "command/shared/progress.h"
-#include "command/shared/staging.h"
 
 /* A second interrupt ends the command at once, but `timeout` sends its one twice. */
 #define ECHO_US 200000
@@ -23,7 +22,7 @@ static volatile sig_atomic_t caught_signal;
 struct job {
     struct recording *const *recordings;
     size_t count;
-    struct staging staging;
+    struct staging *staging;
     GError *write_error;
     bool reads_stream; /* so an interrupt ends the input, and not the replay */
 };
@@ -95,7 +94,7 @@ static bool prints_only(const struct config *config)
 
 static char *redirect(void *job, const char *path, GError **error)
 {
-    return staging_redirect(&((struct job *)job)->staging, path, error);
+    return staging_redirect(((struct job *)job)->staging, path, error);
 }
 
 /* A live run goes on after a write error. A command stops, and says so once, at its end. */
@@ -156,26 +155,36 @@ static bool commit(struct staging *staging, int status, GError **error)
     return victim || staging_commit(staging, error);
 }
 
-bool command_replay(struct recording *const *recordings, const char *const *roots, size_t count,
-                    const char *const *input_paths, simtrack_options *options, GError **error)
+bool command_replay_staged(struct recording *const *recordings, const char *const *roots, size_t count,
+                           struct staging *staging, simtrack_options *options, GError **error)
 {
-    if (!command_check_output("-", input_paths, error))
-        return false;
-    struct job job = {.recordings = recordings, .count = count, .reads_stream = has_stream(input_paths)};
-    staging_init(&job.staging, input_paths);
+    struct job job = {.recordings = recordings,
+                      .count = count,
+                      .staging = staging,
+                      .reads_stream = has_stream(staging->input_paths)};
     options->supervisor = (struct supervisor){&job, redirect, note_write_error, false};
     replace_interrupt_handlers(SIG_DFL, catch_signal);
     GError *problem = NULL;
     struct replay *replay = library_replay(recordings, roots, count, options, &problem);
     bool is_done = replay && play(&job, replay, &problem) &&
-                   commit(&job.staging, command_replay_status(recordings, count), &problem);
-    staging_clear(&job.staging, problem);
+                   commit(staging, command_replay_status(recordings, count), &problem);
+    staging_clear(staging, problem);
     g_clear_error(&job.write_error);
     options->supervisor = (struct supervisor){0};
     command_obey_interrupt();
     if (problem)
         g_propagate_error(error, problem);
     return is_done;
+}
+
+bool command_replay(struct recording *const *recordings, const char *const *roots, size_t count,
+                    const char *const *input_paths, simtrack_options *options, GError **error)
+{
+    if (!command_check_output("-", input_paths, error))
+        return false;
+    struct staging staging;
+    staging_init(&staging, input_paths);
+    return command_replay_staged(recordings, roots, count, &staging, options, error);
 }
 
 int command_replay_status(struct recording *const *recordings, size_t count)

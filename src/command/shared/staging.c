@@ -63,8 +63,19 @@ static char *follow_links(const char *start)
 
 void staging_init(struct staging *staging, const char *const *input_paths)
 {
-    *staging = (struct staging){input_paths, g_hash_table_new_full(g_str_hash, g_str_equal, free, g_free),
-                                g_ptr_array_new_with_free_func(g_free)};
+    *staging = (struct staging){.input_paths = input_paths,
+                                .folders = g_hash_table_new_full(g_str_hash, g_str_equal, free, g_free),
+                                .outputs = g_ptr_array_new_with_free_func(g_free)};
+}
+
+bool staging_make_folder(struct staging *staging, const char *path, GError **error)
+{
+    if (g_file_test(path, G_FILE_TEST_IS_DIR))
+        return true;
+    if (mkdir(path, ACCESSPERMS))
+        return fail(error, "cannot make the folder '%s': %s", path, g_strerror(errno));
+    staging->made_folder = g_strdup(path);
+    return true;
 }
 
 static const char *hidden_folder_for(struct staging *staging, const char *path)
@@ -175,6 +186,7 @@ bool staging_commit(struct staging *staging, GError **error)
         if (rename(staged->pdata[i], places->pdata[i]))
             return cannot_write(places->pdata[i], errno, error);
     }
+    g_clear_pointer(&staging->made_folder, g_free);
     return true;
 }
 
@@ -194,6 +206,9 @@ void staging_clear(struct staging *staging, GError *error)
     for (guint i = 0; i < staged->len; i++)
         unlink(staged->pdata[i]);
     g_hash_table_foreach(staging->folders, remove_folder, error);
+    if (staging->made_folder)
+        rmdir(staging->made_folder);
+    g_free(staging->made_folder);
     g_hash_table_unref(staging->folders);
     g_ptr_array_unref(staging->outputs);
 }

@@ -9,12 +9,15 @@ struct staging {
     const char *const *input_paths;
     GHashTable *folders; /* an output's folder to the hidden one in it */
     GPtrArray *outputs;
+    char *made_folder; /* which goes again unless there is a commit; or NULL */
 };
 
 /* Fails if `output` is one of `input_paths` by any path or link. */
 bool command_check_output(const char *output, const char *const *input_paths, GError **error);
 
 void staging_init(struct staging *staging, const char *const *input_paths);
+/* For outputs that go in a folder of their own: makes it, if it is not there. */
+bool staging_make_folder(struct staging *staging, const char *path, GError **error);
 /* The path to write in place of an output's own, or NULL on an error. The caller frees it. */
 char *staging_redirect(struct staging *staging, const char *path, GError **error);
 /* The first file that a commit would replace or remove, or NULL. The caller frees it. */
