@@ -22,6 +22,7 @@ enum { DEFAULT_SLOWEST = 10, MAX_SLOWEST = 10000, DEFAULT_NAMES = 64, MAX_NAMES 
 
 static const simtrack_backend_option options[] = {
     {"format", "FORMAT", "text, json or html; by default as the file's name ends"},
+    {"also", "PATH", "write the summary here too, in the format of the name's ending; repeatable"},
     {"slowest", "N", "keep the journeys of the N slowest objects, and of the N oldest with no end (10)"},
     {"by", "NAME", "split lifetimes and their breakdown by this argument, or by creator"},
     {"interval", "TIME", "give figures over time, in intervals of this length"},
@@ -33,6 +34,23 @@ static const simtrack_backend_option options[] = {
     {"match", "REGEX", "show only matching paths, and their ancestors"},
     {NULL, NULL, NULL},
 };
+
+/* One of --stats-file and --stats-also. */
+struct output {
+    struct output_file *file;
+    enum view_format format;
+    int error; /* of the latest attempt to write it */
+};
+
+struct stats {
+    struct collector collector; /* first, so that a pointer to either is one to both */
+    GArray *outputs;            /* the first has the collector's file, and the others own theirs */
+};
+
+static GArray *outputs_of(const struct collector *collector)
+{
+    return ((const struct stats *)collector)->outputs;
+}
 
 static bool read_limit(const simtrack_host *host, const char *name, uint64_t most, uint64_t *limit)
 {
@@ -70,19 +88,41 @@ static bool read_options(struct collector *collector)
            read_limit(host, "names", MAX_NAMES, &collector->name_limit);
 }
 
-static bool check_file(const struct collector *collector, int error)
+static bool check_file(const struct collector *collector, const char *path, int error)
+{
+    if (error)
+        collector->host->fail(collector->host, "cannot write '%s': %s", path, output_error_text(error));
+    return !error;
+}
+
+static bool add_output(struct collector *collector, struct output_file *file, const char *path,
+                       enum view_format format)
+{
+    g_array_append_vals(outputs_of(collector), &(struct output){.file = file, .format = format}, 1);
+    return check_file(collector, path, output_file_claim(file, path));
+}
+
+static bool claim_outputs(struct collector *collector)
 {
     const simtrack_host *host = collector->host;
-    if (error)
-        host->fail(host, "cannot write '%s': %s", host->file, output_error_text(error));
-    return !error;
+    const char *lines = host->option(host, "also");
+    g_auto(GStrv) paths = g_strsplit(lines ? lines : "", "\n", -1);
+    bool is_claimed = add_output(collector, &collector->file, host->file, collector->view.format);
+    for (char **path = paths; is_claimed && *path; path++)
+        is_claimed = add_output(collector, g_new(struct output_file, 1), *path, view_for_file(*path).format);
+    return is_claimed;
 }
 
 static void collector_free(void *self)
 {
     struct collector *collector = self;
     copier_free(collector->copier);
-    output_file_close(&collector->file);
+    FOR_EACH_ITEM (const struct output, output, outputs_of(collector)) {
+        output_file_close(output->file);
+        if (output->file != &collector->file)
+            g_free(output->file);
+    }
+    g_array_unref(outputs_of(collector));
     g_ptr_array_unref(collector->streams);
     for (unsigned i = 0; i < MAX_NAMES_SHARED; i++) {
         g_free(collector->kinds.texts[i]);
@@ -106,18 +146,18 @@ static bool start_copier(struct collector *collector)
 
 static bool collector_open(const simtrack_host *host, void **self)
 {
-    struct collector *collector = g_new0(struct collector, 1);
+    struct stats *stats = g_new0(struct stats, 1);
+    stats->outputs = g_array_new(false, false, sizeof(struct output));
+    struct collector *collector = &stats->collector;
     collector->host = host;
     collector->slowest_limit = DEFAULT_SLOWEST;
     collector->name_limit = DEFAULT_NAMES;
     collector->view = view_for_file(host->file);
     collector->streams = g_ptr_array_new_with_free_func(stats_stream_free);
-    collector->file.fd = -1;
     collector->registry = aligned_new(sizeof *collector->registry);
     registry_init(collector->registry);
     pthread_mutex_init(&collector->lock, NULL);
-    if (!read_options(collector) || !check_file(collector, output_file_claim(&collector->file, host->file)) ||
-        !start_copier(collector)) {
+    if (!read_options(collector) || !claim_outputs(collector) || !start_copier(collector)) {
         collector_free(collector);
         return false;
     }
@@ -129,16 +169,44 @@ static bool collector_open(const simtrack_host *host, void **self)
 static bool collector_start(void *self)
 {
     struct collector *collector = self;
-    output_file_warn_if_unlocked(&collector->file);
-    return check_file(collector, output_file_start(&collector->file));
+    FOR_EACH_ITEM (const struct output, output, outputs_of(collector)) {
+        output_file_warn_if_unlocked(output->file);
+        view_warn_of_name(output->format, output->file->path);
+        if (!check_file(collector, output->file->path, output_file_start(output->file)))
+            return false;
+    }
+    return true;
 }
 
-static int write_summary(struct collector *collector, const simtrack_run *run)
+/* While the run may go on, only to a file whose contents the final summary can replace. */
+static bool is_due(const struct output *output, const simtrack_run *run)
 {
+    return run->ending != SIMTRACK_ENDING_POSSIBLE || output->file->is_regular;
+}
+
+/* One output's failure does not keep the summary from the others. */
+static bool write_summary(void *self, const simtrack_run *run)
+{
+    struct collector *collector = self;
     struct summary *summary = collector_summarize(collector, run);
-    int error = view_write(&collector->view, summary, &collector->file);
+    bool is_written = true;
+    FOR_EACH_ITEM (struct output, output, outputs_of(collector)) {
+        struct view view = collector->view;
+        view.format = output->format;
+        output->error = is_due(output, run) ? view_write(&view, summary, output->file) : 0;
+        is_written &= !output->error;
+    }
     summary_free(summary);
-    return error;
+    return is_written;
+}
+
+static bool close_output(const struct collector *collector, const struct output *output)
+{
+    int close_error = output_file_close(output->file), error = output->error ? output->error : close_error;
+    if (error)
+        collector->host->write_failed(collector->host, "cannot write '%s': %s", output->file->path,
+                                      output_error_text(error));
+    return check_file(collector, output->file->path, error);
 }
 
 static bool collector_close(void *self, const simtrack_run *run)
@@ -150,20 +218,13 @@ static bool collector_close(void *self, const simtrack_run *run)
         *collector->destination = collector_summarize(collector, run);
         return true;
     }
-    if (collector->file.is_standard_stream)
-        fflush(stdout); /* what the model printed comes first */
-    int error = write_summary(collector, run);
-    int close_error = output_file_close(&collector->file);
-    error = error ? error : close_error;
-    if (error)
-        collector->host->write_failed(collector->host, "cannot write '%s': %s", collector->host->file,
-                                      output_error_text(error));
-    return check_file(collector, error);
-}
-
-static bool write_in_copy(void *collector, const simtrack_run *run)
-{
-    return !write_summary(collector, run);
+    FOR_EACH_ITEM (const struct output, output, outputs_of(collector))
+        if (output->file->is_standard_stream)
+            fflush(stdout); /* what the model printed comes first */
+    bool is_written = write_summary(collector, run);
+    FOR_EACH_ITEM (const struct output, output, outputs_of(collector))
+        is_written &= close_output(collector, output);
+    return is_written;
 }
 
 static void save_summary(struct collector *collector, const simtrack_run *run)
@@ -174,8 +235,8 @@ static void save_summary(struct collector *collector, const simtrack_run *run)
         ((struct stats_stream *)collector->streams->pdata[0])->now = run->tick;
         fflush(stdout);
     }
-    if (run->quiet ? write_summary(collector, run) != 0
-                   : !copier_run(collector->copier, write_in_copy, collector, run))
+    if (run->quiet ? !write_summary(collector, run)
+                   : !copier_run(collector->copier, write_summary, collector, run))
         console_write(failure, sizeof failure - 1);
 }
 
@@ -183,8 +244,10 @@ static void collector_rescue(void *self, const simtrack_run *run)
 {
     struct collector *collector = self;
     bool may_go_on = run->ending == SIMTRACK_ENDING_POSSIBLE;
-    if (!collector->destination && (!may_go_on || collector->file.is_regular) &&
-        !atomic_exchange(&collector->is_writing, true)) {
+    bool is_wanted = false;
+    FOR_EACH_ITEM (const struct output, output, outputs_of(collector))
+        is_wanted |= is_due(output, run);
+    if (!collector->destination && is_wanted && !atomic_exchange(&collector->is_writing, true)) {
         save_summary(collector, run);
         collector->is_writing = !may_go_on;
     }
@@ -203,9 +266,10 @@ static bool write_snapshot(void *self, const simtrack_run *run)
     struct snapshot *snapshot = self;
     snapshot->in_copy(snapshot);
     struct collector *collector = ((struct stats_stream *)snapshot->stream)->collector;
-    collector->view = (struct view){.format = FORMAT_JSON};
-    collector->file = *snapshot->file;
-    return write_in_copy(collector, run);
+    struct summary *summary = collector_summarize(collector, run);
+    int error = view_write(&(struct view){.format = FORMAT_JSON}, summary, snapshot->file);
+    summary_free(summary);
+    return !error;
 }
 
 static void note_snapshot(void *snapshot)
@@ -221,7 +285,8 @@ bool stats_take_snapshot(struct snapshot *snapshot, const simtrack_run *run)
 
 static void collector_forked(void *self)
 {
-    output_file_abandon(&((struct collector *)self)->file);
+    FOR_EACH_ITEM (const struct output, output, outputs_of(self))
+        output_file_abandon(output->file);
 }
 
 void stats_hand_over(void *stream, struct summary **destination)

@@ -10,18 +10,14 @@
 const struct built_in built_in_backends[] = {
     {&perfetto_backend, {.is_binary = true, .owns_its_prefix = true, .wake = perfetto_wake}},
     {&text_backend, {.alias = "stdout", .prints_messages = true}},
-    {&stats_backend, {.can_rescue = stats_can_rescue, .following = &stats_following}},
+    {&stats_backend, {.more_files = "also", .can_rescue = stats_can_rescue, .following = &stats_following}},
     {&null_backend, {0}},
     {0},
 };
 
 /* The first that recognises an input reads it. */
 const struct reader *const built_in_readers[] = {
-    &vcd_reader,
-    &perfetto_reader,
-    &gwr_binary_reader,
-    &text_reader,
-    NULL,
+    &vcd_reader, &perfetto_reader, &gwr_binary_reader, &text_reader, NULL,
 };
 
 const simtrack_backend *library_stats_backend(void)

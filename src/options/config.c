@@ -23,6 +23,7 @@ static struct backend_config *backend_config_new(const struct offer *offer)
     backend->level = backend->unmatched_level = MIN(offer->ops.default_level, SIMTRACK_LEVEL_TRACE);
     backend->filters = g_ptr_array_new_with_free_func((GDestroyNotify)filter_free);
     backend->values = g_tree_new_full(compare_names, NULL, NULL, g_free);
+    backend->more_files = g_ptr_array_new_with_free_func(g_free);
     backend->until = UINT64_MAX;
     return backend;
 }
@@ -32,6 +33,7 @@ static void backend_config_free(gpointer data)
     struct backend_config *backend = data;
     g_free(backend->file);
     g_free(backend->settings);
+    g_ptr_array_unref(backend->more_files);
     g_ptr_array_unref(backend->filters);
     g_tree_unref(backend->values);
     g_free(backend);
@@ -45,6 +47,13 @@ static struct backend_config *find_backend(const struct config *config, const si
             return backend;
     }
     return NULL;
+}
+
+const char *backend_config_output(const struct backend_config *backend, guint index)
+{
+    if (!index)
+        return backend->file;
+    return index <= backend->more_files->len ? backend->more_files->pdata[index - 1] : NULL;
 }
 
 bool backend_config_traces(const struct backend_config *backend)
@@ -89,7 +98,10 @@ static bool apply_to_backend(struct backend_config *backend, enum option_source 
         backend->only_source = source;
         return true;
     default:
-        g_tree_insert(backend->values, (gpointer)flag->option->name, g_strdup(value ? value : ""));
+        if (!g_strcmp0(flag->option->name, backend->offer.traits.more_files))
+            g_ptr_array_add(backend->more_files, g_strdup(value));
+        else
+            g_tree_insert(backend->values, (gpointer)flag->option->name, g_strdup(value ? value : ""));
         return true;
     }
 }
@@ -196,26 +208,48 @@ static char *expand_path(const char *pattern)
     return g_string_free(path, false);
 }
 
+/* NULL on an error. */
+static char *resolve_path(const struct config *config, const char *pattern, GError **error)
+{
+    g_autofree char *path = expand_path(pattern);
+    if (output_is_standard_output(path))
+        return g_steal_pointer(&path);
+    if (config->output_dir && !output_path_is_stream(path)) {
+        g_autofree char *name = g_path_get_basename(path);
+        g_free(path);
+        path = g_build_filename(config->output_dir, name, NULL);
+    }
+    if (config->supervisor.redirect)
+        return config->supervisor.redirect(config->supervisor.self, path, error);
+    return g_steal_pointer(&path);
+}
+
 static bool resolve_file(const struct config *config, struct backend_config *backend, GError **error)
 {
     const char *pattern = g_tree_lookup(backend->values, "file");
     if (!pattern)
         pattern = backend->offer.ops.default_file;
-    if (!pattern)
-        return true;
-    backend->file = expand_path(pattern);
-    if (output_is_standard_output(backend->file))
-        return true;
-    if (config->output_dir && !output_path_is_stream(backend->file)) {
-        g_autofree char *name = g_path_get_basename(backend->file);
-        g_free(backend->file);
-        backend->file = g_build_filename(config->output_dir, name, NULL);
+    backend->file = pattern ? resolve_path(config, pattern, error) : NULL;
+    return backend->file || !pattern;
+}
+
+static bool resolve_more_files(const struct config *config, struct backend_config *backend, GError **error)
+{
+    const char *option = backend->offer.traits.more_files;
+    g_autoptr(GString) lines = g_string_new(NULL);
+    for (guint i = 0; i < backend->more_files->len; i++) {
+        g_autofree char *pattern = backend->more_files->pdata[i];
+        const char *path = backend->more_files->pdata[i] = resolve_path(config, pattern, error);
+        if (!path)
+            return false;
+        if (strchr(path, '\n'))
+            return fail(error, "--%s-%s: the path '%s' has a line break", backend->offer.ops.name, option,
+                        pattern);
+        g_string_append_printf(lines, "%s%s", i ? "\n" : "", path);
     }
-    if (config->supervisor.redirect) {
-        g_autofree char *wanted = backend->file;
-        backend->file = config->supervisor.redirect(config->supervisor.self, wanted, error);
-    }
-    return backend->file != NULL;
+    if (lines->len)
+        g_tree_insert(backend->values, (gpointer)option, g_strdup(lines->str));
+    return true;
 }
 
 static bool resolve_time(const struct config *config, const struct backend_config *backend, const char *name,
@@ -283,7 +317,7 @@ static bool resolve_backend(const struct config *config, struct backend_config *
     backend->starts_paused |= config->starts_paused;
     backend->following = g_tree_lookup(backend->values, "follow") ? backend->offer.traits.following : NULL;
     backend->settings = describe(config, backend);
-    return resolve_file(config, backend, error);
+    return resolve_file(config, backend, error) && resolve_more_files(config, backend, error);
 }
 
 static int tracing_first(gconstpointer a, gconstpointer b)
@@ -305,11 +339,14 @@ static bool has_stream_alone(const struct config *config, const struct backend_c
 {
     for (guint i = 0; i < config->backends->len; i++) {
         const struct backend_config *other = config->backends->pdata[i];
-        if (other != binary && output_paths_share_stream(binary->file, other->file))
-            return fail(error, "--%s-file %s cannot share %s with --%s; give --%s-file PATH",
-                        binary->offer.ops.name, binary->file,
-                        output_is_standard_output(binary->file) ? "standard output" : "its stream",
-                        other->offer.ops.name, other->offer.ops.name);
+        const char *path;
+        for (guint j = 0; other != binary && (path = backend_config_output(other, j)); j++)
+            if (output_paths_share_stream(binary->file, path))
+                return fail(error, "--%s-file %s cannot share %s with --%s; give --%s-%s PATH",
+                            binary->offer.ops.name, binary->file,
+                            output_is_standard_output(binary->file) ? "standard output" : "its stream",
+                            other->offer.ops.name, other->offer.ops.name,
+                            j ? other->offer.traits.more_files : "file");
     }
     return true;
 }

@@ -12,6 +12,7 @@ struct backend_config {
     bool on, starts_paused;
     bool is_fallback; /* see config_add_fallback; no pause stops it, and no call can name it */
     char *file, *settings;
+    GPtrArray *more_files;          /* see the trait of that name */
     simtrack_level level;           /* as given */
     simtrack_level unmatched_level; /* for a node that no filter matches */
     GPtrArray *filters;             /* owned, in the order they are searched */
@@ -45,6 +46,8 @@ struct config *config_new(simtrack_options *options, const simtrack_time_unit *d
 void config_add_fallback(struct config *config, const simtrack_backend *printer);
 void config_free(struct config *config);
 
+/* Counts through its outputs, of which `file` is the first. NULL after the last. */
+const char *backend_config_output(const struct backend_config *backend, guint index);
 /* Whether it may take events from any node. */
 bool backend_config_traces(const struct backend_config *backend);
 

@@ -11,6 +11,9 @@ struct traits {
     bool is_binary;       /* so it cannot share standard output */
     bool prints_messages; /* so warnings and errors need not go to standard error too */
     bool owns_its_prefix; /* an unknown flag that starts with its name is a typo, and not the model's */
+    /* An option of its own that names one more output each time it is given, or NULL. Each is resolved as
+     * --B-file is, and the backend gets them as one value, with a line for each. */
+    const char *more_files;
     /* For one whose rescue needs the heap: whether it would get through now. Async-signal-safe. */
     bool (*can_rescue)(void *self);
     /* Comes as a stream's clock is about to move from `tick` to `next`, with no event between them. It

@@ -5,6 +5,7 @@
 
 #include "base/console.h"
 #include "base/errors.h"
+#include "base/format_names.h"
 #include "base/units.h"
 
 enum { DEFAULT_LIMIT = 30, PIECE_SIZE = 60000 };
@@ -16,12 +17,24 @@ static const char *const sort_names[] = {"auto",      "blame", "blocked", "occup
 struct view view_for_file(const char *path)
 {
     struct view view = {.depth = UINT64_MAX, .limit = DEFAULT_LIMIT};
-    const char *dot = strrchr(path, '.');
-    if (dot && !g_ascii_strcasecmp(dot, ".json"))
-        view.format = FORMAT_JSON;
-    else if (dot && (!g_ascii_strcasecmp(dot, ".html") || !g_ascii_strcasecmp(dot, ".htm")))
-        view.format = FORMAT_HTML;
+    const char *suggested = format_suggested_by(path);
+    for (unsigned format = 0; suggested && format_names[format]; format++)
+        if (!g_ascii_strcasecmp(suggested, format_names[format]))
+            view.format = (enum view_format)format;
     return view;
+}
+
+void view_warn_of_name(enum view_format format, const char *path)
+{
+    const char *suggested = format_suggested_by(path);
+    if (!suggested || !g_ascii_strcasecmp(suggested, format_names[format]))
+        return;
+    g_autofree char *name = g_path_get_basename(path);
+    console_report("warning: the name '%s' suggests %s, but the summary is written as %s%s", name, suggested,
+                   format_names[format],
+                   view_for_file(path).format == FORMAT_TEXT
+                       ? "; a summary can be .json or .html, and `simtrack export` writes tables"
+                       : "");
 }
 
 static bool choose(const char *const *names, const char *value, const char *choices, unsigned *choice,
@@ -53,12 +66,13 @@ static void clear_filter(struct view *view)
 
 bool view_has_option(const char *option)
 {
-    return g_strv_contains((const char *const[]){"format", "sort", "depth", "limit", "match", NULL}, option);
+    return g_strv_contains((const char *const[]){"format", "also", "sort", "depth", "limit", "match", NULL},
+                           option);
 }
 
 bool view_set(struct view *view, const char *option, const char *value, GError **error)
 {
-    if (!value)
+    if (!value || !strcmp(option, "also")) /* each of those files has a view of its own */
         return true;
     if (!strcmp(option, "format"))
         return choose(format_names, value, "text, json or html", (unsigned *)&view->format, error);

@@ -38,7 +38,9 @@ struct view {
 
 /* The defaults, with the format that the file's name asks for. */
 struct view view_for_file(const char *path);
-/* Whether it is "format", "sort", "depth", "limit" or "match". */
+/* Prints a warning if the file's name suggests another format. */
+void view_warn_of_name(enum view_format format, const char *path);
+/* Whether it is "format", "also", "sort", "depth", "limit" or "match". */
 bool view_has_option(const char *option);
 /* Sets such an option from a user's text. NULL changes nothing. */
 bool view_set(struct view *view, const char *option, const char *value, GError **error);

@@ -86,9 +86,11 @@ static bool nobody_reads_output(void)
 
 static bool prints_only(const struct config *config)
 {
-    for (guint i = 0; i < config->backends->len; i++)
-        if (!output_is_standard_output(((const struct backend_config *)config->backends->pdata[i])->file))
+    for (guint i = 0; i < config->backends->len; i++) {
+        const struct backend_config *backend = config->backends->pdata[i];
+        if (!output_is_standard_output(backend->file) || backend->more_files->len)
             return false;
+    }
     return true;
 }
 

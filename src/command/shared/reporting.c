@@ -1,6 +1,7 @@
 #include "command/shared/reporting.h"
 
 #include <errno.h>
+#include <string.h>
 
 #include "base/errors.h"
 #include "command/shared/staging.h"
@@ -33,6 +34,19 @@ static const char *output_of(const struct reporting *reporting)
     return reporting->output ? reporting->output : "-";
 }
 
+/* The values of --also, up to a NULL. */
+static const char *const *further_outputs(const struct reporting *reporting)
+{
+    static const char *const none[] = {NULL};
+    const GPtrArray *flags = reporting->flags.flags;
+    for (guint i = 0; i < flags->len; i++) {
+        const struct stats_flag *flag = flags->pdata[i];
+        if (flag->values && !strcmp(flag->option->name, "also"))
+            return (const char *const *)flag->values;
+    }
+    return none;
+}
+
 bool reporting_choose_view(struct reporting *reporting, GError **error)
 {
     struct view *view = &reporting->view;
@@ -43,7 +57,10 @@ bool reporting_choose_view(struct reporting *reporting, GError **error)
         return false;
     if (reporting->json || reporting->html)
         view->format = reporting->json ? FORMAT_JSON : FORMAT_HTML;
-    if (view->format != FORMAT_TEXT && view->is_shaped)
+    bool has_text = view->format == FORMAT_TEXT;
+    for (const char *const *path = further_outputs(reporting); *path; path++)
+        has_text |= view_for_file(*path).format == FORMAT_TEXT;
+    if (!has_text && view->is_shaped)
         return fail(error,
                     "--sort, --depth, --limit and --filter shape only the terminal's view; to leave nodes "
                     "out of JSON or HTML, use --stats-filter-regex");
@@ -59,31 +76,61 @@ static char *words_for_open(const char *const *paths, const struct stats_flags *
     return words_for_recording(paths, stats_flags_value(flags, "time-unit"), flags->map);
 }
 
-/* The output is claimed first, so that a bad name fails at once, and emptied only when there is a summary. */
+struct output {
+    const char *path;
+    enum view_format format;
+    struct output_file file;
+};
+
+static bool check_output(const struct output *output, int problem, GError **error)
+{
+    return !problem || fail(error, "cannot write '%s': %s", output->path, output_error_text(problem));
+}
+
+static bool claim(GArray *outputs, const char *path, enum view_format format, const char *const *inputs,
+                  GError **error)
+{
+    struct output output = {.path = path, .format = format};
+    if (!command_check_output(path, inputs, error) ||
+        !check_output(&output, output_file_claim(&output.file, path), error))
+        return false;
+    g_array_append_val(outputs, output);
+    return true;
+}
+
+/* With no summary it only lets go of the file. */
+static bool write_and_close(struct output *output, struct view view, const struct summary *summary,
+                            GError **error)
+{
+    view.format = output->format;
+    int problem = summary ? view_write(&view, summary, &output->file) : 0;
+    int close_problem = output_file_close(&output->file);
+    if (summary && !problem)
+        view_warn_of_name(output->format, output->path);
+    /* A reader may leave, as `head` does. */
+    return problem == EPIPE || check_output(output, problem ? problem : close_problem, error);
+}
+
+/* The outputs are claimed first, so that a bad name fails at once, and emptied only when there is a summary.
+ */
 bool reporting_write(struct reporting *reporting, const char *const *paths, GError **error)
 {
-    const char *output = output_of(reporting);
     const struct stats_flags *flags = &reporting->flags;
-    if (!command_check_output(output, paths, error))
-        return false;
-    struct output_file file;
+    g_autoptr(GArray) outputs = g_array_new(false, false, sizeof(struct output));
+    bool is_claimed = claim(outputs, output_of(reporting), reporting->view.format, paths, error);
+    for (const char *const *path = further_outputs(reporting); is_claimed && *path; path++)
+        is_claimed = claim(outputs, *path, view_for_file(*path).format, paths, error);
     struct run_input input = {0};
-    int problem = output_file_claim(&file, output);
-    bool has_summary = !problem && run_input_open(&input, paths, g_strv_length((char **)paths), error) &&
+    bool has_summary = is_claimed && run_input_open(&input, paths, g_strv_length((char **)paths), error) &&
                        (input.recording || check_no_replay_flags(flags, error)) &&
                        run_input_start(&input, flags, NULL, NULL, error) && run_input_finish(&input, error);
     if (has_summary && input.recording && !reporting->is_fleeting)
         reporting->view.recording = words_for_open(paths, flags);
     if (has_summary && reporting->running)
         summary_note_running(input.summary, reporting->running);
-    if (has_summary)
-        problem = view_write(&reporting->view, input.summary, &file);
+    bool is_done = has_summary;
+    FOR_EACH_ITEM (struct output, output, outputs)
+        is_done &= write_and_close(output, reporting->view, has_summary ? input.summary : NULL, error);
     run_input_close(&input);
-    int close_problem = output_file_close(&file);
-    if (problem == EPIPE)
-        return true; /* as into `head` */
-    if (problem || close_problem)
-        return fail(error, "cannot write '%s': %s", output,
-                    output_error_text(problem ? problem : close_problem));
-    return has_summary;
+    return is_done;
 }
