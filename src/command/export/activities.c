@@ -48,22 +48,30 @@ void export_begin(void *self, const simtrack_node *node, G_GNUC_UNUSED simtrack_
         period_open(self, &activity_new(self, node, slice)->period, slot_data, tick, tick);
 }
 
+/* A lane's last state is ended after all that was scheduled, but lasted only as long as the model's clock. */
 void export_end(void *self, G_GNUC_UNUSED const simtrack_node *node, G_GNUC_UNUSED simtrack_data *data,
                 uint64_t tick, const simtrack_slice *slice, simtrack_data *slot_data)
 {
+    const struct export_stream *stream = self;
     if (slot_data->pointer)
-        add_args(self, slot_data->pointer, slice);
-    period_close(self, slot_data, tick);
+        add_args(stream, slot_data->pointer, slice);
+    period_close(stream, slot_data, MIN(tick, stream->clock_end));
+}
+
+static void add_at_once(const struct export_stream *stream, const simtrack_node *lane,
+                        const simtrack_slice *slice, struct timing timing, bool is_instant)
+{
+    struct exported_activity *activity = activity_new(stream, lane, slice);
+    activity->period.timing = timing;
+    activity->is_instant = is_instant;
+    add_activity(stream->tables, &activity->period);
+    g_free(activity);
 }
 
 void export_instant(void *self, const simtrack_node *node, G_GNUC_UNUSED simtrack_data *data, uint64_t tick,
                     const simtrack_slice *slice, G_GNUC_UNUSED simtrack_data *slot_data)
 {
-    const struct export_stream *stream = self;
-    g_autofree struct exported_activity *instant = activity_new(stream, node, slice);
-    instant->is_instant = true;
-    instant->period.timing = (struct timing){tick, tick, tick, tick};
-    add_activity(stream->tables, &instant->period);
+    add_at_once(self, node, slice, (struct timing){tick, tick, tick, tick}, true);
 }
 
 /* A clipped span does not say which of its ends is the true one. */
@@ -71,11 +79,10 @@ void export_span(void *self, const simtrack_node *node, G_GNUC_UNUSED simtrack_d
                  G_GNUC_UNUSED uint64_t tick, const simtrack_slice *slice,
                  G_GNUC_UNUSED simtrack_data *slot_data, uint64_t end)
 {
-    const struct export_stream *stream = self;
-    g_autofree struct exported_activity *span = activity_new(stream, node, slice);
-    span->period.timing = (struct timing){slice->clipped ? NO_TICK : slice->begin,
-                                          slice->clipped ? NO_TICK : end, slice->begin, end};
-    add_activity(stream->tables, &span->period);
+    struct timing timing = {slice->begin, end, slice->begin, end};
+    if (slice->clipped)
+        timing.begin = timing.end = NO_TICK;
+    add_at_once(self, node, slice, timing, false);
 }
 
 void export_group(void *self, const simtrack_node *node, G_GNUC_UNUSED simtrack_data *data, uint64_t tick,

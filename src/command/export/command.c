@@ -16,13 +16,14 @@ static const char summary[] =
     "  simtrack export run.pftrace -o run.sqlite\n"
     "  simtrack export run.pftrace -o tables --filter l2 --from 1us --until 2us";
 
-/* The tracker's options that shape the tables. */
+/* The tracker's options that shape the tables, in the order in which `report` applies them. */
 static const struct shaping_flag {
     enum flag_id id;
     const char *short_name; /* as `simtrack open` has it, or NULL */
 } shaping_flags[] = {
-    {FLAG_FROM, "from"}, {FLAG_UNTIL, "until"},  {FLAG_FILTER_REGEX, "filter"}, {FLAG_LEVEL, NULL},
-    {FLAG_FILTER, NULL}, {FLAG_TIME_UNIT, NULL}, {FLAG_MONITOR_WINDOW, NULL},   {FLAG_MONITOR_FILTER, NULL},
+    {FLAG_FROM, "from"},         {FLAG_UNTIL, "until"},         {FLAG_LEVEL, NULL},
+    {FLAG_FILTER, NULL},         {FLAG_FILTER_REGEX, "filter"}, {FLAG_TIME_UNIT, NULL},
+    {FLAG_MONITOR_WINDOW, NULL}, {FLAG_MONITOR_FILTER, NULL},
 };
 
 struct request {

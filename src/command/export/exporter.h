@@ -23,6 +23,7 @@ struct recorded_time {
     uint64_t first_tick;
     uint64_t started_at, stopped_at; /* of the latest stretch without a break */
     uint64_t earlier_ticks;          /* before that one */
+    uint64_t restarts;
 };
 
 struct export_stream {

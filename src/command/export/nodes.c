@@ -4,7 +4,8 @@ struct exported_node {
     const simtrack_node *node;
     bool is_traced, has_capacity, in_bytes;
     uint64_t capacity;
-    uint64_t hidden_at, shown_at; /* by a filter */
+    uint64_t restarts; /* of the recording, when the node was last declared */
+    uint64_t shown_at; /* the tick at which it last came into sight */
 };
 
 void export_node(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
@@ -18,14 +19,15 @@ void export_node(void *self, const simtrack_node *node, simtrack_data *data, uin
     if (!known) {
         known = data->pointer = g_new(struct exported_node, 1);
         /* One that the model makes was idle until now. One that a cut reveals has an unknown past. */
-        *known = (struct exported_node){.node = node, .is_traced = !stream->is_cutting};
+        *known = (struct exported_node){
+            .node = node, .is_traced = !stream->is_cutting, .restarts = stream->time.restarts};
         g_ptr_array_add(stream->exporter->nodes, known);
     }
-    if (known->is_traced && !is_traced)
-        known->hidden_at = tick;
-    if (!known->is_traced && is_traced && known->hidden_at < tick)
+    /* A restart declares every node that is traced, so one that it left out has been hidden since. */
+    if (!known->is_traced || known->restarts != stream->time.restarts)
         known->shown_at = tick;
     known->is_traced = is_traced;
+    known->restarts = stream->time.restarts;
     /* If it still has a capacity, that comes next. */
     if (is_traced)
         known->has_capacity = known->in_bytes = false;

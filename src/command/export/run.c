@@ -21,7 +21,8 @@ void export_cut(void *self, const simtrack_cut *cut)
         *time = (struct recorded_time){.goes_on = true,
                                        .first_tick = earlier ? time->first_tick : cut->tick,
                                        .started_at = cut->tick,
-                                       .earlier_ticks = earlier};
+                                       .earlier_ticks = earlier,
+                                       .restarts = time->restarts + 1};
     } else if (cut->step == SIMTRACK_CUT_STOPPED && time->goes_on) {
         time->goes_on = false;
         time->stopped_at = cut->tick;

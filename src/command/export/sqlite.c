@@ -13,12 +13,20 @@ struct sqlite_writer {
     sqlite3_stmt *inserts[TABLE_COUNT];
 };
 
+/* SQLite's own message is only "disk I/O error". After a failed commit, only the file remembers why. */
+static int system_cause(sqlite3 *database, int result)
+{
+    int cause = result == SQLITE_IOERR || result == SQLITE_CANTOPEN ? sqlite3_system_errno(database) : 0;
+    if (!cause && result == SQLITE_IOERR)
+        sqlite3_file_control(database, "main", SQLITE_FCNTL_LAST_ERRNO, &cause);
+    return cause;
+}
+
 static bool check(const struct sqlite_writer *writer, int result, GError **error)
 {
     if (result == SQLITE_OK || result == SQLITE_DONE)
         return true;
-    int cause =
-        result == SQLITE_IOERR || result == SQLITE_CANTOPEN ? sqlite3_system_errno(writer->database) : 0;
+    int cause = system_cause(writer->database, result);
     return fail(error, "cannot write '%s': %s", writer->path,
                 cause ? g_strerror(cause) : sqlite3_errmsg(writer->database));
 }

@@ -33,7 +33,7 @@ void export_wait_begin(void *self, const simtrack_node *node, G_GNUC_UNUSED simt
     const struct export_stream *stream = self;
     if (!info->shown || period_goes_on(stream, info->slot_data))
         return;
-    size_t targets_size = info->on_count * sizeof *info->on;
+    size_t targets_size = info->on_count * sizeof(const simtrack_node *);
     struct exported_wait *wait = g_malloc0(sizeof *wait + targets_size + info->reason->length + 1);
     wait->period = (struct period){.add_row = add_wait, .node = node};
     wait->id = ++stream->exporter->wait_count;
