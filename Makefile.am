@@ -49,6 +49,7 @@ include src/core/files.mk
 include src/replay/files.mk
 include src/library/files.mk
 include src/command/files.mk
+include src/command/compare/files.mk
 include src/adapters/files.mk
 include src/install/files.mk
 include plugins/null/files.mk
@@ -63,6 +64,7 @@ include bench/files.mk
 include tests/adapters/files.mk
 include tests/attach/files.mk
 include tests/command/files.mk
+include tests/compare/files.mk
 include tests/core/files.mk
 include tests/cuts/files.mk
 include tests/endings/files.mk

@@ -14,6 +14,7 @@ int command_convert(int argc, char **argv);
 int command_merge(int argc, char **argv);
 int command_report(int argc, char **argv);
 int command_diff(int argc, char **argv);
+int command_compare(int argc, char **argv);
 int command_attach(int argc, char **argv);
 int command_overhead(int argc, char **argv);
 

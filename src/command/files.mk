@@ -14,6 +14,12 @@ simtrack_SOURCES += src/command/attach/client.c src/command/attach/client.h src/
 	src/command/shared/summaries.c src/command/shared/summaries.h src/command/verify/command.c \
 	src/command/open/browser.h src/command/open/command.c src/command/open/prepare.c src/command/open/prepare.h \
 	src/command/open/server.h
+simtrack_SOURCES += src/command/diff/explain.c src/command/diff/explain.h src/command/diff/gate.c \
+	src/command/diff/gate.h src/command/diff/noise.c src/command/diff/noise.h src/command/diff/replicates.c \
+	src/command/diff/replicates.h src/command/diff/sides.h src/command/shared/figure_walk.c \
+	src/command/shared/figure_walk.h src/command/shared/flaws.c src/command/shared/flaws.h \
+	src/command/shared/run_keys.c src/command/shared/run_keys.h src/command/shared/student.c \
+	src/command/shared/student.h
 
 if HAVE_JSON_GLIB
 simtrack_SOURCES += src/command/overhead/json.c

@@ -20,6 +20,7 @@ static const struct subcommand {
     {"merge", command_merge, "join the files of a multi-process run, or set runs side by side"},
     {"report", command_report, "print statistics, blame and the slowest journeys of a recording"},
     {"diff", command_diff, "compare two recordings or summaries"},
+    {"compare", command_compare, "set many runs side by side: a sweep, with its noise"},
     {"open", command_open, "show a run in the Perfetto UI"},
     {"attach", command_attach, "look inside a running simulation, and steer what it records"},
     {"overhead", command_overhead, "measure what tracking costs a simulator"},

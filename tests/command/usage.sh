@@ -8,7 +8,7 @@ trace=$TOP_SRCDIR/tests/data/trace-version-1.pftrace
 every_subcommand_has_help() {
   run 0 "$simtrack" --help
   names=$(awk '/^  [a-z]/ { print $1 }' stdout | xargs)
-  assert_equal "$names" 'verify convert merge report diff open attach overhead'
+  assert_equal "$names" 'verify convert merge report diff compare open attach overhead'
   for name in $names; do
     run 0 "$simtrack" "$name" --help
     assert_contains stdout "simtrack $name "

@@ -1,24 +1,32 @@
-/* `simtrack diff`: what changed between two runs. */
+/* `simtrack diff`: what changed between two runs, or between two sets of replicates. */
 #include <errno.h>
-#include <math.h>
 #include <stdio.h>
 
 #include "base/errors.h"
 #include "command/command.h"
 #include "command/diff/events.h"
-#include "command/diff/figures.h"
+#include "command/diff/replicates.h"
+#include "command/shared/flaws.h"
 
 struct diff_flags {
     char *threshold, *filter, *figure, *limit;
+    gboolean has_second_divider;
+    struct key_flags keys;
     struct stats_flags stats;
 };
 
-/* Which changes count. */
-struct gate {
-    bool has_threshold, takes_rises, takes_falls;
-    double percent;
-    struct view paths, figures;
-};
+/* Stands for --vs among the operands, since the parser would forget where a flag was. */
+static char divider[] = "vs";
+
+static void mark_divider(int argc, char **argv)
+{
+    for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
+        if (!strcmp(argv[i], "--vs")) {
+            argv[i] = divider;
+            return;
+        }
+    }
+}
 
 static bool parse_flags(int *argc, char ***argv, struct diff_flags *flags)
 {
@@ -30,100 +38,36 @@ static bool parse_flags(int *argc, char ***argv, struct diff_flags *flags)
         {"figure", 0, 0, text, &flags->figure, "count only matching figures, such as 'lifetime.p99'",
          "REGEX"},
         {"limit", 0, 0, text, &flags->limit, "show N changes (30); 0 shows all", "N"},
+        {"vs", 0, 0, G_OPTION_ARG_NONE, &flags->has_second_divider,
+         "the files before this are replicates of A, and those after it of B", NULL},
+        SEED_ENTRY(&flags->keys),
+        IGNORE_ENTRY(&flags->keys),
         {0},
     };
+    mark_divider(*argc, *argv);
     stats_flags_init(&flags->stats, own, false);
     return command_parse(
-        argc, argv, "A B",
+        argc, argv, "A B | A... --vs B...",
         "Ranks what changed from run A to run B, each a trace, a text log or a JSON summary.\n"
+        "With several seeds on a side, only changes beyond the noise count.\n"
         "Exits with 0 if they are equal, 1 if they differ and 2 on an error.",
         stats_flags_entries(&flags->stats), NULL);
 }
 
-static bool set_flag(struct view *view, const char *flag, const char *option, const char *value,
-                     GError **error)
-{
-    if (view_set(view, option, value, error))
-        return true;
-    g_prefix_error(error, "--%s: ", flag);
-    return false;
-}
-
 static bool set_gate(struct gate *gate, const struct diff_flags *flags, GError **error)
 {
-    const char *text = flags->threshold ? flags->threshold : "0";
-    const char *digits = text + (*text == '+' || *text == '-');
-    char *end;
-    gate->has_threshold = flags->threshold;
-    gate->takes_rises = *text != '-';
-    gate->takes_falls = *text != '+';
-    gate->percent = g_ascii_strtod(digits, &end);
-    if (end == digits || end != digits + strspn(digits, "0123456789.") || (*end && strcmp(end, "%") != 0))
-        return fail(error, "--threshold: '%s' is not a percentage, such as 5, 2.5%% or +10", text);
-    return set_flag(&gate->paths, "filter", "match", flags->filter, error) &&
-           set_flag(&gate->paths, "limit", "limit", flags->limit, error) &&
-           set_flag(&gate->figures, "figure", "match", flags->figure, error);
-}
-
-static bool is_selected(const char *path, const char *figure, const void *data)
-{
-    const struct gate *gate = data;
-    return view_shows(&gate->paths, path) && view_shows(&gate->figures, figure);
-}
-
-static bool passes_threshold(const struct gate *gate, const struct change *change)
-{
-    if (change->is_presence || isnan(change->before) || isnan(change->after))
+    if (!gate_set_threshold(gate, flags->threshold, error) ||
+        !selection_init(&gate->selection, flags->filter, flags->figure, error))
+        return false;
+    if (view_set(&gate->selection.paths, "limit", flags->limit, error))
         return true;
-    long double rise = change->after - change->before;
-    return (rise > 0 ? gate->takes_rises : gate->takes_falls) &&
-           100 * fabsl(rise) > gate->percent * fabsl(change->before);
-}
-
-static void print_change(struct printer *printer, const struct change *change)
-{
-    long double rise = change->after - change->before;
-    g_autofree char *percent = g_strconcat(rise > 0 && change->before != 0 ? "+" : "",
-                                           PERCENT(rise, isnan(rise) ? 0 : fabsl(change->before)), NULL);
-    if (change->is_presence)
-        print_to(printer, "%13s %13s %9s  ", change->before > 0 ? "present" : "absent",
-                 change->after > 0 ? "present" : "absent", "");
-    else
-        print_to(printer, "%13s %13s %9s  ", NUMBER(change->before), NUMBER(change->after), percent);
-    print_name(printer, *change->path ? change->path : "(run)");
-    print_to(printer, "  %s", change->figure);
-    const char *details[] = {change->name, change->texts[0], change->texts[1]};
-    for (size_t i = 0; i < G_N_ELEMENTS(details); i++) {
-        if (details[i]) {
-            print_to(printer, i == 2 ? " became " : "  ");
-            print_name(printer, details[i]);
-        }
-    }
-    print_to(printer, "\n");
-}
-
-/* Returns how many count. */
-static guint print_changes(struct printer *printer, const struct gate *gate, const GArray *changes)
-{
-    guint count = 0;
-    FOR_EACH_ITEM (const struct change, change, changes) {
-        if (!passes_threshold(gate, change))
-            continue;
-        if (!count++)
-            print_to(printer, "%sWhat changed, weightiest first:\n%13s %13s %9s\n",
-                     printer->text->len ? "\n" : "", "A", "B", "change");
-        if (count <= gate->paths.limit)
-            print_change(printer, change);
-    }
-    if (count > gate->paths.limit)
-        print_to(printer, "  and %s more; a limit of 0 shows all\n", NUMBER(count - gate->paths.limit));
-    return count;
+    g_prefix_error(error, "--limit: ");
+    return false;
 }
 
 static bool is_broken_off(const struct summary *summary)
 {
-    return summary_has_caveat(summary, "running") || summary_has_caveat(summary, "unfinished") ||
-           summary_has_caveat(summary, "damaged") || summary_has_caveat(summary, "dropped");
+    return flaws_of(summary) & FLAW_CUT_SHORT;
 }
 
 static bool lacks_clock(const struct summary *summary)
@@ -151,13 +95,7 @@ static bool print_outcomes(struct printer *printer, const struct summary *a, con
     gsize length = printer->text->len;
     if (is_broken_off(a) != is_broken_off(b))
         print_to(printer, "Only %s is a complete recording.\n", is_broken_off(a) ? "B" : "A");
-    if (strcmp(a->time_unit, b->time_unit) != 0) {
-        print_to(printer, "A tick is ");
-        print_name(printer, a->time_unit);
-        print_to(printer, " in A but ");
-        print_name(printer, b->time_unit);
-        print_to(printer, " in B. Ticks are compared as they are; --time-unit converts two traces.\n");
-    }
+    print_time_units(printer, a, b);
     g_autoptr(GString) first = describe_deadlock(a);
     g_autoptr(GString) second = describe_deadlock(b);
     if (!g_string_equal(first, second))
@@ -174,41 +112,29 @@ static void print_caveats(struct printer *printer, const char *side, const struc
     }
 }
 
-static const char *metadata_of(const struct summary *summary, const char *name)
-{
-    FOR_EACH_ITEM (const struct named_text, entry, summary->metadata)
-        if (!strcmp(entry->name, name))
-            return entry->text;
-    return NULL;
-}
-
-/* It is no difference by itself, but it often explains one. */
 static void print_metadata(struct printer *printer, const struct summary *a, const struct summary *b)
 {
-    FOR_EACH_ITEM (const struct named_text, entry, a->metadata) {
-        const char *other = metadata_of(b, entry->name);
-        if (!other || !strcmp(other, entry->text))
-            continue;
-        print_to(printer, "Metadata: ");
-        print_name(printer, entry->name);
-        print_to(printer, " is ");
-        print_name(printer, entry->text);
-        print_to(printer, " in A and ");
-        print_name(printer, other);
-        print_to(printer, " in B.\n");
-    }
+    g_autoptr(GHashTable) others = metadata_of(b);
+    FOR_EACH_ITEM (const struct named_text, entry, a->metadata)
+        print_setting(printer, entry->name, entry->text, g_hash_table_lookup(others, entry->name));
+}
+
+static int write_verdict(const GString *text, int status)
+{
+    if ((fputs(text->str, stdout) < 0 || fflush(stdout)) && errno != EPIPE)
+        return command_fail("cannot write to standard output: %s", g_strerror(errno));
+    return status;
 }
 
 static int judge(const struct run_input inputs[2], const struct gate *gate, const GString *parting)
 {
     const struct summary *a = inputs[0].summary, *b = inputs[1].summary;
+    const struct sides sides = {.runs = (const struct summary *const[]){a, b}, .counts = {1, 1}};
     g_autoptr(GStringChunk) strings = g_string_chunk_new(4096);
-    size_t compared;
-    g_autoptr(GArray) changes =
-        compare_summaries(a, b, (struct selection){is_selected, gate}, strings, &compared);
-    /* A gate with a misspelt pattern would pass for ever. */
-    if (!compared)
-        return command_fail("--filter and --figure match no figure of either run");
+    GError *error = NULL;
+    g_autoptr(GArray) changes = gate_find_changes(gate, &sides, strings, &error);
+    if (!changes)
+        return command_fail_with(error);
     g_autoptr(GString) text = g_string_new(NULL);
     struct printer printer = {.text = text};
     print_caveats(&printer, "A", a);
@@ -217,9 +143,9 @@ static int judge(const struct run_input inputs[2], const struct gate *gate, cons
         print_metadata(&printer, a, b);
     bool differ = print_outcomes(&printer, a, b);
     g_string_append(text, parting->str);
-    bool is_gate = gate->has_threshold || gate->paths.filter || gate->figures.filter;
+    bool is_gate = gate_is_narrowed(gate);
     differ |= parting->len && !is_gate;
-    if (print_changes(&printer, gate, changes))
+    if (print_changes(&printer, gate, &sides, changes))
         differ = true;
     else if (!differ && (lacks_clock(a) || lacks_clock(b)))
         return command_fail("%s no clock, so the runs' timing cannot be compared; nothing else %s",
@@ -235,9 +161,7 @@ static int judge(const struct run_input inputs[2], const struct gate *gate, cons
         print_to(&printer, "The figures are equal.\n");
     else
         print_to(&printer, "The runs are equal.\n");
-    if ((fputs(text->str, stdout) < 0 || fflush(stdout)) && errno != EPIPE)
-        return command_fail("cannot write to standard output: %s", g_strerror(errno));
-    return differ ? STATUS_NEGATIVE : STATUS_OK;
+    return write_verdict(text, differ ? STATUS_NEGATIVE : STATUS_OK);
 }
 
 /* Gets both summaries. For two traces it also says where they part, if they do. */
@@ -261,7 +185,7 @@ static bool read_runs(struct run_input inputs[2], struct event_queue *queues[2],
     return true;
 }
 
-static int diff(const char *const paths[2], const struct stats_flags *flags, const struct gate *gate)
+static int diff_pair(const char *const paths[2], const struct stats_flags *flags, const struct gate *gate)
 {
     if (path_is_standard_input(paths[0]) && path_is_standard_input(paths[1]))
         return command_fail("only one of the two runs can come from standard input");
@@ -280,22 +204,59 @@ static int diff(const char *const paths[2], const struct stats_flags *flags, con
     return status;
 }
 
+static void keep_summary(struct summary *summary, G_GNUC_UNUSED const char *path, void *summaries)
+{
+    g_ptr_array_add(summaries, summary);
+}
+
+static int diff_replicates(const char *const *paths, size_t count, size_t count_in_a,
+                           const struct diff_flags *flags, const struct gate *gate)
+{
+    g_autoptr(GPtrArray) summaries = g_ptr_array_new_with_free_func((GDestroyNotify)summary_free);
+    GError *error = NULL;
+    if (!check_distinct_files(paths, count_in_a, &error) ||
+        !check_distinct_files(paths + count_in_a, count - count_in_a, &error) ||
+        !read_each_run(paths, count, &flags->stats, keep_summary, summaries, &error))
+        return command_fail_with(error);
+    g_autoptr(GString) text = g_string_new(NULL);
+    int status = judge_replicates(&(struct printer){.text = text}, paths, summaries, count_in_a, &flags->keys,
+                                  gate, &error);
+    status = write_verdict(text, status);
+    return error ? command_fail_with(error) : status;
+}
+
+static int diff(int argc, char **argv, const struct diff_flags *flags, const struct gate *gate)
+{
+    g_autofree const char **paths = g_new0(const char *, (size_t)argc);
+    size_t count = 0, count_in_a = 1;
+    bool is_divided = false;
+    for (int i = 1; i < argc; i++) {
+        if (argv[i] == divider) {
+            is_divided = true;
+            count_in_a = count;
+        } else {
+            paths[count++] = argv[i];
+        }
+    }
+    if (!is_divided && count != 2)
+        return command_fail("diff needs two traces or summaries%s; see 'simtrack diff --help'",
+                            count > 2 ? ", or --vs between the replicates of A and those of B" : "");
+    if (flags->has_second_divider || !count_in_a || count_in_a == count)
+        return command_fail("--vs goes once, between the runs of A and those of B");
+    return count == 2 ? diff_pair(paths, &flags->stats, gate)
+                      : diff_replicates(paths, count, count_in_a, flags, gate);
+}
+
 int command_diff(int argc, char **argv)
 {
     struct diff_flags flags = {0};
-    struct gate gate = {.paths = view_for_file("-"), .figures = view_for_file("-")};
+    struct gate gate = {0};
     GError *error = NULL;
     int status = STATUS_ERROR;
-    if (parse_flags(&argc, &argv, &flags)) {
-        if (argc != 3)
-            command_fail("diff needs two traces or summaries; see 'simtrack diff --help'");
-        else if (set_gate(&gate, &flags, &error))
-            status = diff((const char *const *)argv + 1, &flags.stats, &gate);
-        else
-            command_fail_with(error);
-    }
-    view_clear(&gate.paths);
-    view_clear(&gate.figures);
+    if (parse_flags(&argc, &argv, &flags))
+        status = set_gate(&gate, &flags, &error) ? diff(argc, argv, &flags, &gate) : command_fail_with(error);
+    selection_clear(&gate.selection);
+    key_flags_clear(&flags.keys);
     g_free(flags.threshold);
     g_free(flags.filter);
     g_free(flags.figure);

@@ -3,40 +3,23 @@
 #include <math.h>
 #include <string.h>
 
-struct summary_walk {
-    const struct summary *a, *b;
+#include "command/shared/student.h"
+
+struct comparison {
+    const struct sides *sides;
     GArray *changes;
     GStringChunk *strings;
-    GString *figure;    /* the keys that lead to where the walk is */
-    GHashTable *scales; /* a figure, with its family, to the largest size that it has, as a double */
-    struct selection selection;
-    size_t selected;
+    GHashTable *scales;  /* a figure, with its family, to the largest size that it has, as a double */
+    struct noise *noise; /* NULL without replicates */
+    long double *values; /* room for one from each run */
 };
 
-struct row_name {
-    const char *path, *name;
-    const char *family; /* monitors are on one scale only if they have one name; else "" */
-};
-
-static void compare_structs(struct summary_walk *walk, struct row_name place, const void *a, const void *b,
-                            const struct schema *schema);
-
-static double size_of(long double before, long double after)
+static void add_change(struct comparison *comparison, const struct figure *figure, struct change change)
 {
-    return fmax(fmax(fabs((double)before), fabs((double)after)), 0);
-}
-
-static bool takes(const struct summary_walk *walk, struct row_name place)
-{
-    return walk->selection.takes(place.path ? place.path : "", walk->figure->str, walk->selection.data);
-}
-
-static void add_change(struct summary_walk *walk, struct row_name place, struct change change)
-{
-    change.path = place.path;
-    change.name = place.name;
-    change.figure = g_string_chunk_insert_const(walk->strings, walk->figure->str);
-    g_array_append_val(walk->changes, change);
+    change.path = figure->path;
+    change.name = figure->name;
+    change.figure = g_string_chunk_insert_const(comparison->strings, figure->key);
+    g_array_append_val(comparison->changes, change);
 }
 
 /* Most figures move together with one of these, so the others would only repeat the news. */
@@ -67,142 +50,98 @@ static double importance_of(const char *figure)
     return 0.125;
 }
 
-static double *scale_of(struct summary_walk *walk, struct row_name place)
+/* Monitors are on one scale only if they have one name. */
+static double *scale_of(struct comparison *comparison, const struct figure *figure)
 {
-    g_autofree char *key = g_strconcat(walk->figure->str, " ", place.family, NULL);
-    double *scale = g_hash_table_lookup(walk->scales, key);
+    g_autofree char *key = g_strconcat(figure->key, " ", figure->family, NULL);
+    double *scale = g_hash_table_lookup(comparison->scales, key);
     if (!scale) {
         scale = g_new0(double, 1);
-        g_hash_table_insert(walk->scales, g_steal_pointer(&key), scale);
+        g_hash_table_insert(comparison->scales, g_steal_pointer(&key), scale);
     }
     return scale;
 }
 
-static void compare_numbers(struct summary_walk *walk, struct row_name place, long double before,
-                            long double after)
+static struct change change_in(struct comparison *comparison, const struct figure *figure,
+                               const long double *values, bool is_presence)
 {
-    double size = size_of(before, after), *scale = scale_of(walk, place);
+    const size_t *counts = comparison->sides->counts;
+    return (struct change){
+        .before = moments_of(values, counts[0]).mean,
+        .after = moments_of(values + counts[0], counts[1]).mean,
+        .is_presence = is_presence,
+        .scatter = comparison->noise ? noise_measure(comparison->noise, figure, values, is_presence) : NULL};
+}
+
+static void compare_presence(struct comparison *comparison, const struct figure *figure,
+                             const long double *values)
+{
+    struct change change = change_in(comparison, figure, values, true);
+    change.weight = strcmp(figure->key, "entities") && strcmp(figure->key, "kinds") ? 0.1 : 0.5;
+    if (islessgreater(change.before, change.after))
+        add_change(comparison, figure, change);
+}
+
+/* Among replicates, whether a figure exists is a matter of chance too. */
+static void compare_existence(struct comparison *comparison, const struct figure *figure)
+{
+    for (size_t i = 0; i < sides_total(comparison->sides); i++)
+        comparison->values[i] = figure->holders[i] ? (long double)!isnan(figure->values[i]) : NAN;
+    compare_presence(comparison, figure, comparison->values);
+}
+
+static void compare_numbers(struct comparison *comparison, const struct figure *figure)
+{
+    bool is_lacked = false, is_null = false;
+    for (size_t i = 0; i < sides_total(comparison->sides); i++) {
+        is_lacked |= !figure->holders[i];
+        is_null |= figure->holders[i] && isnan(figure->values[i]);
+        comparison->values[i] = !figure->holders[i] && figure_is_tally(figure) ? 0 : figure->values[i];
+    }
+    if (is_null && (figure->field->flags & FIELD_IF_IN_BOTH))
+        return;
+    struct change change = change_in(comparison, figure, comparison->values, false);
+    double size = fmax(fmax(fabs((double)change.before), fabs((double)change.after)), 0);
+    double *scale = scale_of(comparison, figure);
     *scale = fmax(*scale, size);
-    if (before == after || (isnan(before) && isnan(after)))
-        return;
-    /* A figure that one side lacks is a lesser change: a count beside it says why. */
-    double distance = isnan(before) || isnan(after) ? size / 4 : fmin((double)fabsl(after - before), size);
-    add_change(walk, place,
-               (struct change){.before = before,
-                               .after = after,
-                               .scale = scale,
-                               .weight = distance * importance_of(walk->figure->str)});
-}
-
-static void compare_values(struct summary_walk *walk, struct row_name place, const void *a, const void *b,
-                           const struct field *field)
-{
-    walk->selected++;
-    if ((field->flags & FIELD_IF_IN_BOTH) && (field_is_null(a, field) || field_is_null(b, field)))
-        return;
-    if (field->type != FIELD_TEXT) {
-        compare_numbers(walk, place, field_number(a, field), field_number(b, field));
-        return;
+    bool is_one_sided = !isnan(change.before) != !isnan(change.after);
+    bool differs = islessgreater(change.before, change.after);
+    if (comparison->noise ? differs : !is_lacked && (differs || is_one_sided)) {
+        /* A figure that one side lacks is a lesser change: a count beside it says why. */
+        double distance = is_one_sided ? size / 4 : fmin((double)fabsl(change.after - change.before), size);
+        change.scale = scale;
+        change.weight = distance * importance_of(figure->key);
+        add_change(comparison, figure, change);
     }
-    const char *before = FIELD_IN(a, field, const char *), *after = FIELD_IN(b, field, const char *);
-    if (strcmp(before, after) != 0)
-        add_change(walk, place,
-                   (struct change){.before = NAN, .after = NAN, .texts = {before, after}, .weight = 1});
+    if (comparison->noise && is_null)
+        compare_existence(comparison, figure);
 }
 
-static const char *name_of(const void *row)
+/* Reports the first of B's texts that is not A's first. */
+static void compare_texts(struct comparison *comparison, const struct figure *figure)
 {
-    return *(const char *const *)row;
-}
-
-/* Top-level rows are named by a path; those inside them, by an activity or a reason. */
-static struct row_name place_of(struct summary_walk *walk, struct row_name outer, const struct field *list,
-                                const void *row)
-{
-    if (outer.path)
-        return (struct row_name){outer.path, name_of(row), ""};
-    const char *prefix = strcmp(list->key, "kinds") ? "" : "kind ";
-    g_autofree char *path = g_strconcat(prefix, *name_of(row) ? name_of(row) : "\"\"", NULL);
-    const char *last_name = strrchr(name_of(row), ':');
-    const char *family = strcmp(list->key, "monitors") ? "" : last_name ? last_name + 1 : name_of(row);
-    return (struct row_name){g_string_chunk_insert(walk->strings, path), NULL, family};
-}
-
-/* A row that is on one side only counts if any of its figures would have. */
-static bool takes_any(struct summary_walk *walk, struct row_name place, const void *row,
-                      const struct schema *schema)
-{
-    size_t before = walk->selected;
-    compare_structs(walk, place, row, row, schema);
-    return walk->selected > before;
-}
-
-static void compare_rows(struct summary_walk *walk, struct row_name outer, const struct field *list,
-                         const void *a, const void *b)
-{
-    static const struct time_row blameless = {"", 0};
-    const void *either = a ? a : b;
-    g_assert(either);
-    struct row_name place = place_of(walk, outer, list, either);
-    if (!strcmp(list->key, "blame") || (!outer.path && !strcmp(list->key, "starved")))
-        compare_structs(walk, place, a ? a : &blameless, b ? b : &blameless, list->inner);
-    else if (a && b)
-        compare_structs(walk, place, a, b, list->inner);
-    else if (takes_any(walk, place, either, list->inner))
-        add_change(walk, place,
-                   (struct change){
-                       .before = a != NULL,
-                       .after = b != NULL,
-                       .is_presence = true,
-                       .weight = strcmp(list->key, "entities") && strcmp(list->key, "kinds") ? 0.1 : 0.5});
-}
-
-static int by_name(gconstpointer a, gconstpointer b)
-{
-    return strcmp(name_of(*(const void *const *)a), name_of(*(const void *const *)b));
-}
-
-static GPtrArray *sorted_rows(const GArray *list, const struct schema *schema)
-{
-    GPtrArray *rows = g_ptr_array_new();
-    for (guint i = 0; i < list_length(list); i++)
-        g_ptr_array_add(rows, list_item(list, schema, i));
-    g_ptr_array_sort(rows, by_name);
-    return rows;
-}
-
-static void compare_lists(struct summary_walk *walk, struct row_name place, const struct field *list,
-                          const GArray *a, const GArray *b)
-{
-    g_autoptr(GPtrArray) first = sorted_rows(a, list->inner);
-    g_autoptr(GPtrArray) second = sorted_rows(b, list->inner);
-    for (guint i = 0, j = 0; i < first->len || j < second->len;) {
-        int order = i == first->len    ? 1
-                    : j == second->len ? -1
-                                       : by_name(&first->pdata[i], &second->pdata[j]);
-        const void *before = order <= 0 ? first->pdata[i++] : NULL,
-                   *after = order >= 0 ? second->pdata[j++] : NULL;
-        compare_rows(walk, place, list, before, after);
+    const char *before = NULL;
+    for (size_t i = 0; i < sides_total(comparison->sides); i++) {
+        const char *text =
+            figure->holders[i] ? FIELD_IN(figure->holders[i], figure->field, const char *) : NULL;
+        if (i < comparison->sides->counts[0]) {
+            before = before ? before : text;
+        } else if (before && text && strcmp(before, text) != 0) {
+            add_change(comparison, figure,
+                       (struct change){.before = NAN, .after = NAN, .texts = {before, text}, .weight = 1});
+            return;
+        }
     }
 }
 
-static void compare_structs(struct summary_walk *walk, struct row_name place, const void *a, const void *b,
-                            const struct schema *schema)
+static void compare_figure(const struct figure *figure, void *data)
 {
-    gsize length = walk->figure->len;
-    for (const struct field *field = schema->fields; field < schema->fields + schema->field_count; field++) {
-        if (!(field->flags & FIELD_COMPARED) || summary_lacks(walk->a, field) ||
-            summary_lacks(walk->b, field))
-            continue;
-        g_string_append(g_string_append(walk->figure, length ? "." : ""), field->key);
-        if (field->type == FIELD_LIST)
-            compare_lists(walk, place, field, FIELD_IN(a, field, GArray *), FIELD_IN(b, field, GArray *));
-        else if (field->type == FIELD_GROUP)
-            compare_structs(walk, place, &FIELD_IN(a, field, char), &FIELD_IN(b, field, char), field->inner);
-        else if (takes(walk, place))
-            compare_values(walk, place, a, b, field);
-        g_string_truncate(walk->figure, length);
-    }
+    if (!figure->field)
+        compare_presence(data, figure, figure->values);
+    else if (figure->field->type == FIELD_TEXT)
+        compare_texts(data, figure);
+    else
+        compare_numbers(data, figure);
 }
 
 static int weightiest_first(gconstpointer a, gconstpointer b)
@@ -213,22 +152,27 @@ static int weightiest_first(gconstpointer a, gconstpointer b)
 
 /* A change weighs its size against the largest value of that figure in either run. So a queue that goes from
  * 900 to 1,800 ranks above one that goes from 1 to 5. */
-GArray *compare_summaries(const struct summary *a, const struct summary *b, struct selection selection,
-                          GStringChunk *strings, size_t *selected)
+GArray *compare_sides(const struct sides *sides, const struct selection *selection, bool is_one_sided,
+                      GStringChunk *strings, size_t *selected)
 {
-    g_autoptr(GString) figure = g_string_new(NULL);
     g_autoptr(GHashTable) scales = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    struct summary_walk walk = {
-        a, b, g_array_new(false, false, sizeof(struct change)), strings, figure, scales, selection, 0};
-    compare_structs(&walk, (struct row_name){.family = ""}, a, b, a->schema);
-    FOR_EACH_ITEM (struct change, change, walk.changes) {
+    g_autofree long double *values = g_new(long double, sides_total(sides));
+    struct comparison comparison = {.sides = sides,
+                                    .changes = g_array_new(false, false, sizeof(struct change)),
+                                    .strings = strings,
+                                    .scales = scales,
+                                    .noise = has_replicates(sides) ? noise_new(sides, is_one_sided) : NULL,
+                                    .values = values};
+    *selected =
+        walk_figures(sides->runs, sides_total(sides), selection, strings, compare_figure, &comparison);
+    FOR_EACH_ITEM (struct change, change, comparison.changes) {
         if (change->scale && *change->scale > 0)
             change->weight /= *change->scale;
+        change->noise = change->scatter ? noise_margin(comparison.noise, change->scatter) : NAN;
         change->scale = NULL;
-        if (!change->path)
-            change->path = "";
+        change->scatter = NULL;
     }
-    g_array_sort(walk.changes, weightiest_first);
-    *selected = walk.selected;
-    return walk.changes;
+    g_clear_pointer(&comparison.noise, noise_free);
+    g_array_sort(comparison.changes, weightiest_first);
+    return comparison.changes;
 }

@@ -1,4 +1,4 @@
-/* The flags of `report` and `diff` that are the stats backend's options. They come from its table. */
+/* The flags of `report`, `diff` and `compare` that are the stats backend's options, from its table. */
 #ifndef COMMAND_SHARED_STATS_FLAGS_H
 #define COMMAND_SHARED_STATS_FLAGS_H
 

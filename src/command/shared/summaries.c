@@ -97,6 +97,37 @@ void run_input_close(struct run_input *input)
     summary_free(input->summary);
 }
 
+static void name_file(GError **error, const char *path)
+{
+    if (error && *error && !strstr((*error)->message, path))
+        g_prefix_error(error, "%s: ", path);
+}
+
+bool read_each_run(const char *const *paths, size_t count, const struct stats_flags *flags,
+                   summary_taker *take, void *data, GError **error)
+{
+    const char *from = stats_flags_value(flags, "from");
+    bool has_recording = false, has_time = false;
+    for (size_t i = 0; i < count; i++) {
+        struct run_input input;
+        bool is_read = run_input_open(&input, &paths[i], 1, error) &&
+                       run_input_start(&input, flags, NULL, NULL, error) && run_input_finish(&input, error);
+        if (is_read) {
+            has_recording |= input.recording != NULL;
+            has_time |= input.summary->ticks > 0;
+            take(g_steal_pointer(&input.summary), paths[i], data);
+        }
+        run_input_close(&input);
+        if (!is_read) {
+            name_file(error, paths[i]);
+            return false;
+        }
+    }
+    if (!has_recording)
+        return check_no_replay_flags(flags, error);
+    return !from || has_time || fail(error, "--stats-from %s leaves nothing of any run to compare", from);
+}
+
 char *words_for_recording(const char *const *paths, const char *time_unit, const char *map)
 {
     g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(g_free);

@@ -1,4 +1,4 @@
-/* How `report` and `diff` get a summary: from a JSON file, or by replaying a recording. */
+/* How `report`, `diff` and `compare` get a summary: from a JSON file, or by replaying a recording. */
 #ifndef COMMAND_SHARED_SUMMARIES_H
 #define COMMAND_SHARED_SUMMARIES_H
 
@@ -27,5 +27,12 @@ bool run_input_start(struct run_input *input, const struct stats_flags *flags,
 /* Plays what is left and prints the recording's warnings. */
 bool run_input_finish(struct run_input *input, GError **error);
 void run_input_close(struct run_input *input);
+
+/* Takes a file's summary, and must free it. */
+typedef void summary_taker(struct summary *summary, const char *path, void *data);
+/* Reads the files one at a time, each as a run of its own. Fails if the flags shape a replay and none is a
+ * recording. */
+bool read_each_run(const char *const *paths, size_t count, const struct stats_flags *flags,
+                   summary_taker *take, void *data, GError **error);
 
 #endif
