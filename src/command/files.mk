@@ -28,3 +28,7 @@ endif
 if HAVE_MICROHTTPD
 simtrack_SOURCES += src/command/open/browser.c src/command/open/server.c
 endif
+
+# What a test of diff's figures must link.
+DIFF_FIGURES = src/command/diff/figures.c src/command/diff/noise.c src/command/shared/figure_walk.c \
+	src/command/shared/student.c

@@ -8,7 +8,7 @@ tests_stats_crossings_SOURCES = tests/stats/crossings.c $(STATS_TEST_FILES)
 tests_stats_crossings_LDADD = $(STATS_TEST_LIBS)
 tests_stats_figures_SOURCES = tests/stats/figures.c $(STATS_TEST_FILES)
 tests_stats_figures_LDADD = $(STATS_TEST_LIBS)
-tests_stats_later_keys_SOURCES = tests/stats/later_keys.c src/command/diff/figures.c $(JSON_READER)
+tests_stats_later_keys_SOURCES = tests/stats/later_keys.c $(DIFF_FIGURES) $(JSON_READER)
 tests_stats_later_keys_LDADD = $(STATS_TEST_LIBS)
 tests_stats_random_runs_SOURCES = tests/stats/random_runs.c tests/stats/reference.c tests/stats/world.c tests/stats/world.h \
 	$(STATS_TEST_FILES)

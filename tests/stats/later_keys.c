@@ -65,16 +65,13 @@ static void it_reads_and_is_written_again_without_them(UNUSED void **state)
     summary_free(old);
 }
 
-static bool takes_all(UNUSED const char *path, UNUSED const char *figure, UNUSED const void *data)
-{
-    return true;
-}
-
 static const char *changes_between(const struct summary *a, const struct summary *b)
 {
     g_autoptr(GStringChunk) strings = g_string_chunk_new(256);
     size_t count;
-    g_autoptr(GArray) changes = compare_summaries(a, b, (struct selection){takes_all, NULL}, strings, &count);
+    const struct sides sides = {.runs = (const struct summary *const[]){a, b}, .counts = {1, 1}};
+    const struct selection everything = {0};
+    g_autoptr(GArray) changes = compare_sides(&sides, &everything, false, strings, &count);
     const char *figures = "";
     FOR_EACH_ITEM (const struct change, change, changes)
         figures = textf("%s%s;", figures, change->figure);

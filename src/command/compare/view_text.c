@@ -1,4 +1,6 @@
 /* The terminal's view. A table that is too wide comes in blocks, each with the keys. */
+#include <string.h>
+
 #include "base/console.h"
 #include "command/compare/culprits.h"
 #include "command/compare/views.h"
@@ -12,6 +14,24 @@ static void escape_texts(GPtrArray *texts)
         console_append_escaped(escaped, texts->pdata[i]);
         g_free(texts->pdata[i]);
         texts->pdata[i] = g_string_free(escaped, false);
+    }
+}
+
+static int letters_from_margin(const char *text)
+{
+    const char *margin = strstr(text, " ±");
+    return margin ? (int)g_utf8_strlen(margin, -1) : 0;
+}
+
+/* Pads the margins, so that the means end in one column. */
+static void align_means(GPtrArray *texts)
+{
+    int widest = 0;
+    for (guint i = 1; i < texts->len; i++)
+        widest = MAX(widest, letters_from_margin(texts->pdata[i]));
+    for (guint i = 1; i < texts->len; i++) {
+        g_autofree char *text = texts->pdata[i];
+        texts->pdata[i] = g_strdup_printf("%s%*s", text, widest - letters_from_margin(text), "");
     }
 }
 
@@ -50,6 +70,8 @@ static void print_table(struct printer *printer, const GArray *table)
     for (guint i = 0; i < table->len; i++) {
         const struct table_column *column = ITEM(table, struct table_column, i);
         escape_texts(column->texts);
+        if (column->is_number)
+            align_means(column->texts);
         widths[i] = width_of(column);
         key_width += column->is_key ? widths[i] + GAP : 0;
         first += column->is_key;

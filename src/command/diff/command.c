@@ -115,8 +115,15 @@ static void print_caveats(struct printer *printer, const char *side, const struc
 static void print_metadata(struct printer *printer, const struct summary *a, const struct summary *b)
 {
     g_autoptr(GHashTable) others = metadata_of(b);
-    FOR_EACH_ITEM (const struct named_text, entry, a->metadata)
-        print_setting(printer, entry->name, entry->text, g_hash_table_lookup(others, entry->name));
+    bool do_seeds_differ = false;
+    FOR_EACH_ITEM (const struct named_text, entry, a->metadata) {
+        const char *other = g_hash_table_lookup(others, entry->name);
+        print_setting(printer, entry->name, entry->text, other);
+        do_seeds_differ |= other && strcmp(other, entry->text) != 0 && is_seed_name(entry->name);
+    }
+    if (do_seeds_differ)
+        print_to(printer,
+                 "To tell a change from the seeds' noise, give several runs a side: A... --vs B...\n");
 }
 
 static int write_verdict(const GString *text, int status)

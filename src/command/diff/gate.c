@@ -137,8 +137,9 @@ void print_blind_spots(struct printer *printer, const struct gate *gate, const G
     bool has_headline = false;
     FOR_EACH_ITEM (const struct change, change, changes)
         has_headline |= is_headline(change->figure);
-    guint count = 0;
+    guint count = 0, unjudged = 0;
     FOR_EACH_ITEM (const struct change, change, changes) {
+        unjudged += isinf(change->noise) != 0;
         if (!is_noise(change) || !exceeds_threshold(gate, change, change->noise) ||
             (has_headline && !is_headline(change->figure)))
             continue;
@@ -152,6 +153,9 @@ void print_blind_spots(struct printer *printer, const struct gate *gate, const G
     }
     if (count > LISTED_BLIND_SPOTS)
         print_to(printer, "  and %s more\n", NUMBER(count - LISTED_BLIND_SPOTS));
+    if (unjudged)
+        print_to(printer, "\nFigures that were not judged, as fewer than %d runs of a side have them: %s.\n",
+                 FEWEST_RUNS_FOR_DETAILS, NUMBER(unjudged));
 }
 
 void print_setting(struct printer *printer, const char *key, const char *in_a, const char *in_b)

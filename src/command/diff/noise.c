@@ -6,13 +6,21 @@
 
 #include "command/shared/student.h"
 
-#define FALSE_ALARM_CHANCE 0.02
 #define ROUNDING 1e-12
 /* Half of the step of a whole number, and of the histogram that percentiles come from. */
 #define HALF_STEP 0.5
 #define HALF_BIN 0.01
+#define FALSE_ALARM_CHANCE 0.02
+/* The share of that chance for TEST_BASELINE, which is only for gross changes. */
+#define BASELINE_SHARE 0.05
 
-enum test { TEST_POOLED, TEST_PAIRED, TEST_COUNT };
+/* Whose scatter a change is held against. */
+enum test {
+    TEST_POOLED,   /* both sides' */
+    TEST_PAIRED,   /* that of the differences, seed by seed */
+    TEST_BASELINE, /* A's alone, so that a B which has become erratic cannot hide in its own */
+    TEST_COUNT
+};
 enum tier { TIER_HEADLINE, TIER_DETAIL, TIER_COUNT };
 
 /* The same figure, at all the nodes where it has about the same size. */
@@ -28,6 +36,7 @@ struct scatter {
     double least_deviation;
     const struct peers *peers; /* or NULL */
     enum tier tier;
+    bool is_declared;
 };
 
 struct noise {
@@ -36,7 +45,7 @@ struct noise {
     GPtrArray *scatters;
     GHashTable *peers;
     size_t tier_sizes[TIER_COUNT];
-    double *limits[TIER_COUNT]; /* of t, by freedom; 0 until needed */
+    double *limits; /* of t, by freedom, tier and test; 0 until needed */
     long double *differences;
 };
 
@@ -48,7 +57,7 @@ struct noise *noise_new(const struct sides *sides, bool is_one_sided)
                             .is_one_sided = is_one_sided,
                             .scatters = g_ptr_array_new_with_free_func(g_free),
                             .peers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
-                            .limits = {g_new0(double, total), g_new0(double, total)},
+                            .limits = g_new0(double, total *TIER_COUNT *TEST_COUNT),
                             .differences = g_new(long double, total)};
     return noise;
 }
@@ -57,8 +66,7 @@ void noise_free(struct noise *noise)
 {
     g_ptr_array_unref(noise->scatters);
     g_hash_table_unref(noise->peers);
-    for (enum tier tier = 0; tier < TIER_COUNT; tier++)
-        g_free(noise->limits[tier]);
+    g_free(noise->limits);
     g_free(noise->differences);
     g_free(noise);
 }
@@ -92,19 +100,27 @@ static bool is_declared(const struct figure *figure)
     return figure->field ? figure->field->type == FIELD_AMOUNT : !figure->name;
 }
 
-/* The smallest step by which one event could have moved the figure. */
+static bool is_whole(const struct noise *noise, const struct figure *figure)
+{
+    for (size_t i = 0; i < sides_total(noise->sides); i++)
+        if (isgreater(figure->values[i], floorl(figure->values[i])))
+            return false;
+    return true;
+}
+
+/* How far one event could have moved the figure. */
 static double least_deviation(const struct noise *noise, const struct figure *figure, double size,
                               bool is_presence)
 {
     if (is_declared(figure) || (is_headline(figure->key) && (is_presence || figure_is_tally(figure))))
         return 0;
-    if (is_presence || figure->field->type == FIELD_COUNT)
+    if (is_presence)
         return HALF_STEP;
-    if (is_mean_of_events(figure))
-        return size / fewest_events(noise, figure);
+    double step = is_whole(noise, figure) ? HALF_STEP : 0;
     if (!(figure->field->flags & FIELD_IF_COUNTED))
-        return 0;
-    return fmax(size * HALF_BIN, g_str_has_prefix(figure->key, "monitors") ? 0 : HALF_STEP);
+        return step;
+    double one_event = size / fewest_events(noise, figure);
+    return is_mean_of_events(figure) ? one_event : fmax(one_event, fmax(step, size * HALF_BIN));
 }
 
 static const struct peers *join_peers(struct noise *noise, const struct figure *figure, double size,
@@ -126,7 +142,19 @@ static const struct peers *join_peers(struct noise *noise, const struct figure *
     return peers;
 }
 
-static void measure_pooled(const struct sides *sides, const long double *values, struct scatter *scatter)
+/* Whether every value of one side lies beyond every value of the other. */
+static bool are_apart(const struct sides *sides, const long double *values)
+{
+    long double least[2] = {INFINITY, INFINITY}, most[2] = {-INFINITY, -INFINITY};
+    for (size_t i = 0; i < sides_total(sides); i++) {
+        size_t side = i >= sides->counts[0];
+        least[side] = fminl(least[side], values[i]);
+        most[side] = fmaxl(most[side], values[i]);
+    }
+    return most[0] < least[1] || most[1] < least[0];
+}
+
+static void measure_sides(const struct sides *sides, const long double *values, struct scatter *scatter)
 {
     struct moments a = moments_of(values, sides->counts[0]);
     struct moments b = moments_of(values + sides->counts[0], sides->counts[1]);
@@ -136,6 +164,11 @@ static void measure_pooled(const struct sides *sides, const long double *values,
         return;
     scatter->freedom[TEST_POOLED] = a.count + b.count - 2;
     scatter->variances[TEST_POOLED] = (double)(a.squares + b.squares) / (double)(a.count + b.count - 2);
+    /* A rare event in one run of B would exceed any scatter of A. */
+    if (a.count < FEWEST_RUNS_FOR_DETAILS || !are_apart(sides, values))
+        return;
+    scatter->freedom[TEST_BASELINE] = a.count - 1;
+    scatter->variances[TEST_BASELINE] = (double)a.squares / (double)(a.count - 1);
 }
 
 static void measure_paired(struct noise *noise, const long double *values, struct scatter *scatter)
@@ -162,8 +195,9 @@ const struct scatter *noise_measure(struct noise *noise, const struct figure *fi
     struct scatter *scatter = g_new0(struct scatter, 1);
     g_ptr_array_add(noise->scatters, scatter);
     scatter->tier = is_headline(figure->key) ? TIER_HEADLINE : TIER_DETAIL;
+    scatter->is_declared = is_declared(figure);
     noise->tier_sizes[scatter->tier]++;
-    measure_pooled(noise->sides, values, scatter);
+    measure_sides(noise->sides, values, scatter);
     if (noise->sides->is_paired)
         measure_paired(noise, values, scatter);
     scatter->least_deviation = fmax(least_deviation(noise, figure, size, is_presence), size * ROUNDING);
@@ -172,13 +206,15 @@ const struct scatter *noise_measure(struct noise *noise, const struct figure *fi
 }
 
 /* The tiers have equal shares, so that thousands of details do not blunt the test of a few headlines. */
-static double limit_of(struct noise *noise, enum tier tier, size_t freedom)
+static double limit_of(struct noise *noise, enum tier tier, enum test test, size_t freedom)
 {
-    double *limit = &noise->limits[tier][freedom];
+    double *limit = &noise->limits[(freedom * TIER_COUNT + tier) * TEST_COUNT + test];
     if (*limit == 0) {
         size_t tiers = noise->tier_sizes[TIER_HEADLINE] && noise->tier_sizes[TIER_DETAIL] ? 2 : 1;
-        size_t tests = tiers * noise->tier_sizes[tier] * (noise->sides->is_paired ? 2 : 1);
-        *limit = student_limit(FALSE_ALARM_CHANCE * (noise->is_one_sided ? 2 : 1) / (double)tests, freedom);
+        double chance = FALSE_ALARM_CHANCE / (double)(tiers * noise->tier_sizes[tier]);
+        chance *=
+            test == TEST_BASELINE ? BASELINE_SHARE : (1 - BASELINE_SHARE) / (noise->sides->is_paired ? 2 : 1);
+        *limit = student_limit(noise->is_one_sided ? 2 * chance : chance, freedom);
     }
     return *limit;
 }
@@ -186,14 +222,20 @@ static double limit_of(struct noise *noise, enum tier tier, size_t freedom)
 double noise_margin(struct noise *noise, const struct scatter *scatter)
 {
     double margin = INFINITY;
+    /* Among thousands of details, some rare event always befalls a run or two. */
+    bool is_one_of_many =
+        scatter->tier == TIER_DETAIL && !scatter->is_declared && noise->tier_sizes[TIER_HEADLINE];
+    if (is_one_of_many && MIN(scatter->counts[0], scatter->counts[1]) < FEWEST_RUNS_FOR_DETAILS)
+        return margin;
     for (enum test test = 0; test < TEST_COUNT; test++) {
-        if (!scatter->freedom[test])
+        if (!scatter->freedom[test] || (test == TEST_BASELINE && is_one_of_many))
             continue;
         double variance = fmax(scatter->variances[test], scatter->least_deviation * scatter->least_deviation);
+        enum test like = test == TEST_PAIRED ? TEST_PAIRED : TEST_POOLED;
         if (scatter->peers)
-            variance = fmax(variance, scatter->peers->variances[test] / (double)scatter->peers->counts[test]);
+            variance = fmax(variance, scatter->peers->variances[like] / (double)scatter->peers->counts[like]);
         double error = sqrt(variance / (double)scatter->counts[0] + variance / (double)scatter->counts[1]);
-        margin = fmin(margin, limit_of(noise, scatter->tier, scatter->freedom[test]) * error);
+        margin = fmin(margin, limit_of(noise, scatter->tier, test, scatter->freedom[test]) * error);
     }
     return margin;
 }

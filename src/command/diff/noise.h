@@ -6,6 +6,9 @@
 #include "command/diff/sides.h"
 #include "command/shared/figure_walk.h"
 
+/* With fewer runs on a side, a gate that takes in headline figures is judged on those alone. */
+enum { FEWEST_RUNS_FOR_DETAILS = 3 };
+
 struct noise;
 struct scatter;
 

@@ -15,7 +15,8 @@
     "uuid" \
     "| (run|job)[-_.\\ ]?id | cwd | pwd | argv | cmd | cmdline | command([-_.\\ ]?line)?" \
     "| (out|output|log)[-_.\\ ]?(dir|file) )$"
-#define TIME_OF_DAY "^[^/]*(?<![\\d:])([01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d(?![\\d:])"
+/* A year and a time of day, in either order. */
+#define TIMESTAMP "^(?=.*(?<!\\d)20\\d\\d(?!\\d)).*\\d\\d:\\d\\d:\\d\\d"
 
 void key_flags_clear(struct key_flags *flags)
 {
@@ -104,10 +105,10 @@ static bool is_listed(char **list, const char *key)
     return list && g_strv_contains((const char *const *)list, key);
 }
 
-static bool holds_times_of_day(const GPtrArray *runs, const char *key)
+static bool holds_timestamps(const GPtrArray *runs, const char *key)
 {
     for (guint i = 0; i < runs->len; i++)
-        if (!g_regex_match_simple(TIME_OF_DAY, metadata_value(runs->pdata[i], key), 0, 0))
+        if (!g_regex_match_simple(TIMESTAMP, metadata_value(runs->pdata[i], key), 0, 0))
             return false;
     return true;
 }
@@ -123,7 +124,7 @@ static GPtrArray *role_of(struct run_keys *keys, const GPtrArray *runs, const st
         return keys->labels;
     if (is_listed(flags->seeds, key) || is_seed_name(key))
         return keys->seeds;
-    bool is_label = g_regex_match_simple(LABEL_NAMES, key, 0, 0) || holds_times_of_day(runs, key);
+    bool is_label = g_regex_match_simple(LABEL_NAMES, key, 0, 0) || holds_timestamps(runs, key);
     return is_label ? keys->labels : keys->settings;
 }
 
