@@ -177,6 +177,9 @@ any_figure_can_be_chosen_though_some_runs_lack_it() {
   run 0 "$simtrack" compare ./*.log --filter 'heat|spare' --figure 'monitors.last|\.entered'
   says 'top::heat monitors.last (mW) top::spare entities.entered 2 6 (1) 4 ± 51'
   says 'Some runs lack a figure that their replicates have.'
+  "$simtrack" report 2.log -o 2.json
+  run 0 "$simtrack" compare 1.log 2.json --filter spare --figure '\.entered'
+  says '2 4 ± 51'
   run 0 "$simtrack" compare ./*.log --limit 1
   says 'Figures that are not shown: 3.'
 }

@@ -103,12 +103,13 @@ bool axes_move_together(const struct axis *a, const struct axis *b, guint run_co
 {
     if (a->levels->len != b->levels->len)
         return false;
-    g_autofree guint *partners = g_new0(guint, a->levels->len);
+    guint *partners = g_new0(guint, a->levels->len);
+    bool are_in_step = true;
     for (guint i = 0; i < run_count; i++) {
         guint *partner = &partners[a->places[i]];
-        if (*partner && *partner != b->places[i] + 1)
-            return false;
+        are_in_step &= !*partner || *partner == b->places[i] + 1;
         *partner = b->places[i] + 1;
     }
-    return true;
+    g_free(partners);
+    return are_in_step;
 }

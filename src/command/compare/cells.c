@@ -16,7 +16,7 @@ static struct moments moments_in(const struct sweep *sweep, const struct row *ro
     bool is_blame = figure_is_blame(column->key), has_row = is_blame;
     for (guint i = 0; i < row->count; i++)
         has_row |= !isnan(column->values[row->runs[i]]);
-    g_autofree long double *values = g_new(long double, row->count);
+    long double *values = g_new(long double, row->count);
     for (guint i = 0; i < row->count; i++) {
         bool would_have_it =
             !run_at(sweep->runs, row->runs[i])->lacks_keys || g_str_has_prefix(column->key, "blame");
@@ -24,7 +24,9 @@ static struct moments moments_in(const struct sweep *sweep, const struct row *ro
         if (isnan(values[i]) && column->is_tally && has_row && would_have_it)
             values[i] = 0;
     }
-    return moments_of(values, row->count);
+    struct moments moments = moments_of(values, row->count);
+    g_free(values);
+    return moments;
 }
 
 struct cell cell_of(const struct sweep *sweep, const struct row *row, const struct column *column)

@@ -35,12 +35,17 @@ static int letters_in(const char *text)
     return (int)g_utf8_strlen(text, -1);
 }
 
-/* The end of a path or a title says the most. */
-static void print_ending(struct printer *printer, const char *text, int letters)
+/* Leaves out the middle of text that is too long. The end of a path or a title says the most. */
+static void print_shortened(struct printer *printer, const char *text, int letters)
 {
     int excess = letters_in(text) - letters;
-    print_to(printer, "%s", excess > 0 ? "…" : "");
-    print_markup(printer, excess > 0 ? g_utf8_offset_to_pointer(text, excess + 1) : text);
+    if (excess > 0) {
+        g_autofree char *start = g_utf8_substring(text, 0, letters / 3);
+        print_markup(printer, start);
+        print_to(printer, "…");
+        text = g_utf8_offset_to_pointer(text, letters / 3 + excess + 1);
+    }
+    print_markup(printer, text);
 }
 
 static int widest_label(const struct scale *scale)
@@ -102,7 +107,7 @@ static void print_y_axis(struct printer *printer, const struct frame *frame)
     }
     print_to(printer, "<text class=\"title\" transform=\"translate(12 %d) rotate(-90)\">",
              (TOP + BOTTOM) / 2);
-    print_ending(printer, frame->chart->y_title, TITLE_LETTERS);
+    print_shortened(printer, frame->chart->y_title, TITLE_LETTERS);
     print_to(printer, "</text>\n");
 }
 
@@ -123,12 +128,12 @@ static void print_x_axis(struct printer *printer, const struct frame *frame)
                      BOTTOM + 12);
         else
             print_to(printer, "<text x=\"%d\" y=\"%d\">", MIN(x, WIDTH - reach), BOTTOM + LINE + 2);
-        print_ending(printer, mark->label, frame->slant ? SLANTED_LETTERS : WIDTH / LETTER);
+        print_shortened(printer, mark->label, frame->slant ? SLANTED_LETTERS : WIDTH / LETTER);
         print_to(printer, "</text>\n");
     }
     print_to(printer, "<text class=\"title\" x=\"%d\" y=\"%d\">", (frame->left + RIGHT) / 2,
              BOTTOM + frame->slant + 2 * LINE + 4);
-    print_ending(printer, frame->chart->x_title, TITLE_LETTERS);
+    print_shortened(printer, frame->chart->x_title, TITLE_LETTERS);
     print_to(printer, "%s</text>\n", frame->chart->x->is_logarithmic ? " (log scale)" : "");
 }
 

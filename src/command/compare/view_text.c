@@ -64,7 +64,7 @@ static void print_block(struct printer *printer, const GArray *table, const int 
 
 static void print_table(struct printer *printer, const GArray *table)
 {
-    g_autofree int *widths = g_new0(int, table->len);
+    int *widths = g_new0(int, table->len);
     int key_width = 0;
     guint first = 0;
     for (guint i = 0; i < table->len; i++) {
@@ -82,6 +82,7 @@ static void print_table(struct printer *printer, const GArray *table)
             end++;
         print_block(printer, table, widths, first, end);
     }
+    g_free(widths);
 }
 
 void print_sweep_text(struct printer *printer, const struct results *results)

@@ -234,7 +234,7 @@ static int diff_replicates(const char *const *paths, size_t count, size_t count_
 
 static int diff(int argc, char **argv, const struct diff_flags *flags, const struct gate *gate)
 {
-    g_autofree const char **paths = g_new0(const char *, (size_t)argc);
+    const char **paths = (const char **)argv + 1; /* closed up over the divider */
     size_t count = 0, count_in_a = 1;
     bool is_divided = false;
     for (int i = 1; i < argc; i++) {

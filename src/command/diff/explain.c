@@ -7,6 +7,8 @@
 enum { LISTED_PARTS = 6 };
 /* An entity with this share of all the movement is not pooled with those that are named like it. */
 #define NOTABLE_SHARE 0.15
+/* A part with less than this share of the largest needs no row. */
+#define NEGLIGIBLE_SHARE 0.01
 
 struct part {
     const char *path, *pattern; /* of the first entity; of them all */
@@ -131,14 +133,15 @@ static void print_part(struct printer *printer, struct ledger *ledger, const str
     print_to(printer, "\n");
 }
 
-static void print_parts(struct printer *printer, const GArray *parts, guint limit)
+static void print_parts(struct printer *printer, const GArray *parts, bool in_full)
 {
     double largest = fabs(rise_of(ITEM(parts, struct part, 0)));
     struct ledger ledger = {.decimals = largest > 0 ? CLAMP(2 - (int)floor(log10(largest)), 0, 6) : 0};
     struct part rest = {.pattern = "elsewhere"};
     for (guint i = 0; i < parts->len; i++) {
         const struct part *part = ITEM(parts, struct part, i);
-        if (i < limit && rise_of(part) != 0)
+        double size = fabs(rise_of(part));
+        if (in_full ? size > 0 : i < LISTED_PARTS && size > NEGLIGIBLE_SHARE * largest)
             print_part(printer, &ledger, part);
         else
             absorb(&rest, part);
@@ -163,5 +166,5 @@ void explain_lifetime(struct printer *printer, const struct sides *sides, const 
     print_to(printer, "\nWhere the mean lifetime of ");
     print_name(printer, kind);
     print_to(printer, " changed, in ticks:\n%13s %13s %9s\n", "A", "B", "change");
-    print_parts(printer, parts, in_full ? parts->len : LISTED_PARTS);
+    print_parts(printer, parts, in_full);
 }

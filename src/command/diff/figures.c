@@ -156,7 +156,7 @@ GArray *compare_sides(const struct sides *sides, const struct selection *selecti
                       GStringChunk *strings, size_t *selected)
 {
     g_autoptr(GHashTable) scales = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    g_autofree long double *values = g_new(long double, sides_total(sides));
+    long double *values = g_new(long double, sides_total(sides));
     struct comparison comparison = {.sides = sides,
                                     .changes = g_array_new(false, false, sizeof(struct change)),
                                     .strings = strings,
@@ -172,6 +172,7 @@ GArray *compare_sides(const struct sides *sides, const struct selection *selecti
         change->scale = NULL;
         change->scatter = NULL;
     }
+    g_free(values);
     g_clear_pointer(&comparison.noise, noise_free);
     g_array_sort(comparison.changes, weightiest_first);
     return comparison.changes;

@@ -154,7 +154,7 @@ static void walk_lists(struct walk *walk, struct figure place, const struct fiel
     g_autoptr(GPtrArray) stacks = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     for (size_t i = 0; i < walk->count; i++)
         g_ptr_array_add(stacks, stack_rows(owners[i], list));
-    g_autofree const void **rows = g_new0(const void *, walk->count);
+    const void **rows = g_new0(const void *, walk->count);
     for (const void *first; (first = first_row(stacks));) {
         for (size_t i = 0; i < walk->count; i++) {
             GPtrArray *stack = stacks->pdata[i];
@@ -163,15 +163,17 @@ static void walk_lists(struct walk *walk, struct figure place, const struct fiel
         }
         walk_row(walk, place_of(walk, place, list, first), list, owners, rows);
     }
+    g_free(rows);
 }
 
 static void walk_group(struct walk *walk, struct figure place, const struct field *group,
                        const void *const *owners)
 {
-    g_autofree const void **holders = g_new0(const void *, walk->count);
+    const void **holders = g_new0(const void *, walk->count);
     for (size_t i = 0; i < walk->count; i++)
         holders[i] = owners[i] ? &FIELD_IN(owners[i], group, char) : NULL;
     walk_structs(walk, place, holders, group->inner);
+    g_free(holders);
 }
 
 static bool is_compared(const struct walk *walk, const struct field *field)
@@ -204,9 +206,10 @@ size_t walk_figures(const struct summary *const *runs, size_t count, const struc
                     GStringChunk *strings, figure_visitor *visit, void *data)
 {
     g_autoptr(GString) key = g_string_new(NULL);
-    g_autofree long double *values = g_new(long double, count);
+    long double *values = g_new(long double, count);
     struct walk walk = {runs, count, selection, strings, visit, data, key, values, 0};
     walk_structs(&walk, (struct figure){.path = "", .family = "", .unit = ""}, (const void *const *)runs,
                  runs[0]->schema);
+    g_free(values);
     return walk.selected;
 }
