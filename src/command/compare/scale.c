@@ -43,7 +43,7 @@ double scale_position(const struct scale *scale, double value)
 static double narrowest_gap(const struct scale *scale)
 {
     double gap = 1;
-    for (guint i = 1; i < scale->marks->len; i++) {
+    for (guint i = 1; i < list_length(scale->marks); i++) {
         const struct mark *mark = ITEM(scale->marks, struct mark, i);
         gap = fmin(gap, scale_position(scale, mark->value) - scale_position(scale, mark[-1].value));
     }
@@ -59,8 +59,8 @@ struct scale scale_for_axis(const struct axis *axis)
     }
     if (!axis->is_numeric)
         return scale;
-    scale.low = ITEM(scale.marks, struct mark, 0)->value;
-    scale.high = ITEM(scale.marks, struct mark, scale.marks->len - 1)->value;
+    scale.low = ITEM(axis->levels, struct level, 0)->number;
+    scale.high = ITEM(axis->levels, struct level, axis->levels->len - 1)->number;
     /* Sizes that double would crowd one end. */
     struct scale logarithmic = {scale.low, scale.high, true, scale.marks};
     if (scale.low > 0 && narrowest_gap(&logarithmic) > 2 * narrowest_gap(&scale)) {
