@@ -15,6 +15,7 @@ int command_export(int argc, char **argv);
 int command_merge(int argc, char **argv);
 int command_report(int argc, char **argv);
 int command_diff(int argc, char **argv);
+int command_compare(int argc, char **argv);
 int command_attach(int argc, char **argv);
 int command_overhead(int argc, char **argv);
 
