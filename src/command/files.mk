@@ -19,7 +19,7 @@ simtrack_SOURCES += src/command/diff/explain.c src/command/diff/explain.h src/co
 	src/command/diff/replicates.h src/command/diff/sides.h src/command/shared/figure_walk.c \
 	src/command/shared/figure_walk.h src/command/shared/flaws.c src/command/shared/flaws.h \
 	src/command/shared/run_keys.c src/command/shared/run_keys.h src/command/shared/student.c \
-	src/command/shared/student.h
+	src/command/shared/student.h src/command/shared/spreadsheet.c src/command/shared/spreadsheet.h
 
 if HAVE_JSON_GLIB
 simtrack_SOURCES += src/command/overhead/json.c

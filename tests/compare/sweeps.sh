@@ -188,7 +188,7 @@ names_stay_text() {
   toy 1.log 1 '+key==1+1' culprit=@bank
   toy 2.log 1 '+key=a,\"b\"\x1b[2J' culprit=-bank
   run 0 "$simtrack" compare ./*.log --csv
-  for text in "\"'+key\"," "\"'=1+1\"," '"a,""b""' "\"'@bank\"" "\"'-bank\""; do
+  for text in "'+key," "'=1+1," '"a,""b""' ",'@bank," ",'-bank,"; do
     assert_contains stdout "$text"
   done
   run 0 "$simtrack" compare ./*.log

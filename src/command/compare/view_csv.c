@@ -6,19 +6,11 @@
 #include "command/compare/culprits.h"
 #include "command/compare/views.h"
 #include "command/shared/flaws.h"
-
-/* A spreadsheet takes these first characters for a formula, even in quotes. */
-static void append_csv_text(GString *line, const char *text)
-{
-    g_string_append(line, *text && strchr("=+-@\t\r", *text) ? "\"'" : "\"");
-    for (; *text; text++)
-        g_string_append_len(line, *text == '"' ? "\"\"" : text, *text == '"' ? 2 : 1);
-    g_string_append_c(line, '"');
-}
+#include "command/shared/spreadsheet.h"
 
 static void add_text(GString *line, const char *text)
 {
-    append_csv_text(line, text);
+    spreadsheet_append_text(line, text);
     g_string_append_c(line, ',');
 }
 

@@ -3,8 +3,8 @@
 #include "base/digits.h"
 #include "base/errors.h"
 #include "base/file.h"
-#include "command/export/spreadsheet.h"
 #include "command/export/tables.h"
+#include "command/shared/spreadsheet.h"
 
 enum { PIECE_SIZE = 65536 };
 
@@ -70,29 +70,13 @@ static void *csv_open(const char *folder, struct staging *staging, GError **erro
     return writer;
 }
 
-/* Quotes do not stop a spreadsheet from running a formula, but an apostrophe does. Empty text is quoted to
- * tell it from no value, and semicolons and tabs because some spreadsheets split at those too. */
-static void append_text(GString *line, const char *text)
-{
-    bool is_quoted = !*text || strpbrk(text, "\",;\t\r\n");
-    if (is_quoted)
-        g_string_append_c(line, '"');
-    if (!spreadsheet_keeps_as_text(text))
-        g_string_append_c(line, '\'');
-    for (const char *quote; is_quoted && (quote = strchr(text, '"')); text = quote + 1)
-        g_string_append_c(g_string_append_len(line, text, quote + 1 - text), '"');
-    g_string_append(line, text);
-    if (is_quoted)
-        g_string_append_c(line, '"');
-}
-
 /* False if a spreadsheet would round it. */
 static bool append_cell(GString *line, const struct cell *cell)
 {
     char digits[2 * SPELL_SLACK], *end = digits;
     uint64_t size = 0;
     if (cell->type == CELL_TEXT) {
-        append_text(line, cell->text);
+        spreadsheet_append_text(line, cell->text);
     } else if (cell->type == CELL_REAL) {
         end = spell_double(digits, cell->real);
     } else if (cell->type != CELL_NULL) {

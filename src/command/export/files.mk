@@ -4,7 +4,7 @@ simtrack_SOURCES += src/command/export/activities.c src/command/export/activitie
 	src/command/export/objects.c src/command/export/objects.h src/command/export/periods.c \
 	src/command/export/periods.h src/command/export/points.c src/command/export/points.h \
 	src/command/export/run.c src/command/export/run.h src/command/export/schema.c src/command/export/schema.h \
-	src/command/export/spreadsheet.c src/command/export/spreadsheet.h src/command/export/stays.c \
+	src/command/export/stays.c \
 	src/command/export/stays.h src/command/export/tables.c src/command/export/tables.h \
 	src/command/export/waits.c src/command/export/waits.h
 
