@@ -48,7 +48,7 @@ axes_sort_by_number_in_any_unit() {
     for value in $values; do
       toy "$((place -= 1)).log" 1 size="$value"
     done
-    assert_equal "$(rows 1 ./*.log)" "size $values"
+    assert_equal "$(rows 1 ./*.log | tr -d \')" "size $values"
   done
 }
 
@@ -85,7 +85,7 @@ files_tell_apart_what_metadata_does_not() {
   done
   assert_equal "$(rows 1,2,4 old/* new/*)" '(folder),runs,read mean latency (ns) new,2,30 old,2,20'
   assert_contains stderr 'No setting or seed tells some runs apart'
-  assert_equal "$(rows 1,2 try?.log first.log)" 'attempt,runs 1,1 2,1 (none),1'
+  assert_equal "$(rows 1,2 try?.log first.log)" "attempt,runs '1,1 '2,1 (none),1"
   assert_equal "$(rows 1,3 try?.log --seed-key attempt)" 'runs,read mean latency (ns) 2,11.5'
   run 0 "$simtrack" compare first.log
   says '1 run with no replicates, so the noise is unknown.'
