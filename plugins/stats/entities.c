@@ -198,6 +198,15 @@ void entity_forget_residents(struct entity *entity)
         entity->residents[i] = (struct inside){0};
 }
 
+uint64_t entity_longest_open_stay(const struct entity *entity, uint64_t tick)
+{
+    uint64_t oldest = tick;
+    for (uint32_t i = 0; entity->presence.is_active && i < entity->resident_slots; i++)
+        if (entity->residents[i].kind)
+            oldest = MIN(oldest, entity->residents[i].since);
+    return tick - oldest;
+}
+
 static struct inside *resident_in(struct entity *entity, uint32_t slot)
 {
     if (UNLIKELY(slot >= entity->resident_slots)) {

@@ -15,6 +15,8 @@ void entity_end_clock(struct entity *entity);
 /* Those that are. Call entity_figures first. */
 uint64_t entity_timely_exits(const struct entity *entity);
 void entity_forget_residents(struct entity *entity);
+/* For how long, by `tick`, the oldest object that is still inside has been recorded there; or 0. */
+uint64_t entity_longest_open_stay(const struct entity *entity, uint64_t tick);
 void entity_on_capacity(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
                         uint64_t amount, bool in_bytes);
 void entity_on_occupancy(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,

@@ -11,13 +11,14 @@ enum { MAX_INTERVALS = 512, MAX_SERIES = 256 /* of each figure */, MOST_SUMS = M
 
 /* Something that has sums over time. */
 struct subject {
-    enum { ENTITY, MONITOR, KIND, CULPRIT } type;
+    enum { ENTITY, MONITOR, KIND, CULPRIT, RUN } type;
     const char *name;
     GArray **marks; /* each item is its sums; NULL while all have been zero */
     double sums[MOST_SUMS];
 };
 
-static const guint sum_counts[] = {[ENTITY] = 2, [MONITOR] = MONITOR_SUMS, [KIND] = 3, [CULPRIT] = 1};
+static const guint sum_counts[] = {
+    [ENTITY] = 2, [MONITOR] = MONITOR_SUMS, [KIND] = 3, [CULPRIT] = 1, [RUN] = 2};
 
 typedef void subject_visitor(const struct stats_stream *stream, const struct subject *subject, void *data);
 
@@ -51,15 +52,21 @@ static void for_each_subject(struct stats_stream *stream, uint64_t clock, subjec
                   data);
     }
     waits_charge(&stream->waits, clock);
+    struct role *cycle = &stream->waits.graphs[SIMTRACK_WAIT_STALLED].cycle;
+    long double blocked = blame_ticks(cycle);
     g_hash_table_iter_init(&iterator, stream->waits.waiters);
     while (g_hash_table_iter_next(&iterator, NULL, &value)) {
         struct role *role = role_of(value, SIMTRACK_WAIT_STALLED);
-        if (role)
-            visit(stream,
-                  &(struct subject){
-                      CULPRIT, role->waiter->node->path, &role->marks, {(double)blame_ticks(role)}},
-                  data);
+        if (!role)
+            continue;
+        blocked += blame_ticks(role);
+        visit(stream,
+              &(struct subject){CULPRIT, role->waiter->node->path, &role->marks, {(double)blame_ticks(role)}},
+              data);
     }
+    if (marks_all)
+        visit(stream,
+              &(struct subject){RUN, "", &cycle->marks, {(double)blocked, (double)blame_ticks(cycle)}}, data);
 }
 
 static double *mark_at(const GArray *marks, guint index)
@@ -159,6 +166,8 @@ static const struct figure {
 } figures[] = {
     {"finished", KIND, 0, ALONE},
     {"lifetime", KIND, 1, 2},
+    {"blocked", RUN, 0, ALONE},
+    {"cycle", RUN, 1, ALONE},
     {"blame", CULPRIT, 0, ALONE},
     {"occupancy", ENTITY, 0, PER_TICK},
     {"exited", ENTITY, 1, ALONE},

@@ -35,6 +35,7 @@ static void give_time(const struct stats_stream *stream, const struct lane *lane
     span->tally->cut_count += !span->recorded && last > first;
     span->tally->other_ticks += MIN(last, stream->clock_limit) - MIN(first, stream->clock_limit);
     span->recorded += last - first;
+    span->tally->longest_part = MAX(span->tally->longest_part, span->recorded);
 }
 
 static void finish(const struct stats_stream *stream, const struct lane *lane, struct known_span *span)

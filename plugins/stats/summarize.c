@@ -32,7 +32,7 @@ static GArray *activity_rows(struct summary *summary, const struct tally_view *v
     GArray *rows = g_array_sized_new(false, false, sizeof(struct activity_row), count);
     for (const struct tally *tally = view->tallies->first; tally; tally = tally->next) {
         struct activity_row row = {summary_text(summary, tally->name), tally->is_pool,
-                                   tally_figures(view, tally)};
+                                   tally_figures(view, tally), tally_longest(view, tally)};
         APPEND(rows, row);
     }
     list_sort(rows, longest_first);
@@ -45,8 +45,10 @@ struct heat_candidate {
     struct entity *entity;
 };
 
-static void add_entity(struct summary *summary, struct entity *entity, uint64_t clock, GArray **candidates)
+static void add_entity(struct summary *summary, const struct stats_stream *stream, struct entity *entity,
+                       GArray **candidates)
 {
+    uint64_t clock = stream_clock_at(stream, stream->now);
     struct tally_view stalls = entity_reasons(entity, SIMTRACK_WAIT_STALLED, clock);
     struct tally_view starvings = entity_reasons(entity, SIMTRACK_WAIT_STARVED, clock);
     simtrack_entity_stats figures = entity_figures(entity, clock);
@@ -68,6 +70,7 @@ static void add_entity(struct summary *summary, struct entity *entity, uint64_t 
         .starved = activity_rows(summary, &starvings),
         .dropped = entity->dropped,
         .late_stays = entity->late_stays,
+        .longest_open_stay = entity_longest_open_stay(entity, stream_last_tick(stream)),
     };
     APPEND(summary->entities, row);
     struct heat_candidate candidate = {row.path, figures.mean_occupancy, entity};
@@ -81,7 +84,7 @@ static void add_node(struct summary *summary, const struct stats_stream *stream,
     uint64_t clock = stream_clock_at(stream, stream->now);
     const simtrack_node *node = presence->node;
     if (node->kind == SIMTRACK_NODE_ENTITY) {
-        add_entity(summary, OWNER_OF(presence, struct entity), clock, candidates);
+        add_entity(summary, stream, OWNER_OF(presence, struct entity), candidates);
     } else if (node->kind == SIMTRACK_NODE_LANE) {
         struct tally_view view = lane_activities(stream, OWNER_OF(presence, struct lane), stream->now);
         struct lane_row row = {summary_text(summary, node->path), tally_figures(&view, NULL),

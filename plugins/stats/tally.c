@@ -102,6 +102,15 @@ simtrack_activity_stats tally_figures(const struct tally_view *view, const struc
     return figures;
 }
 
+uint64_t tally_longest(const struct tally_view *view, const struct tally *tally)
+{
+    uint64_t longest = MAX(tally->whole.max, tally->longest_part);
+    for (size_t i = 0; i < view->opening_count; i++)
+        if (view->openings[i].tally == tally)
+            longest = MAX(longest, view->clock - view->openings[i].since);
+    return longest;
+}
+
 void tallies_clear(struct tallies *tallies)
 {
     for (struct tally *tally = tallies->first, *next; tally; tally = next) {

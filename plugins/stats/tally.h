@@ -10,7 +10,8 @@ struct tally {
     struct histogram whole;
     uint32_t label_id; /* or 0 */
     bool owns_name, is_pool;
-    uint128 other_ticks; /* what its total time has beyond the sum of `whole`; it may wrap below zero */
+    uint64_t longest_part; /* the most that was recorded of one that `whole` may lack */
+    uint128 other_ticks;   /* what its total time has beyond the sum of `whole`; it may wrap below zero */
     uint64_t cut_count, instants;
     const char *name;
     struct tally *next;
@@ -60,6 +61,7 @@ static inline void opening_end(struct opening *opening, uint64_t clock, bool is_
     } else {
         tally->cut_count++;
         tally->other_ticks += clock - opening->since;
+        tally->longest_part = MAX(tally->longest_part, clock - opening->since);
     }
 }
 
@@ -73,6 +75,8 @@ struct tally_view {
 
 /* Of one tally, or of all if it is NULL. */
 simtrack_activity_stats tally_figures(const struct tally_view *view, const struct tally *only);
+/* The most ticks that were recorded of any one, be it whole, cut or open. */
+uint64_t tally_longest(const struct tally_view *view, const struct tally *tally);
 /* NULL if the name has no tally of its own. */
 struct tally *tally_named(const struct tallies *tallies, const char *name);
 /* Starts to fetch them all into the cache, so that the misses overlap. */

@@ -156,13 +156,14 @@ void summarize_waits(struct summary *summary, const struct collector *collector)
 {
     g_autoptr(GArray) stalls = NULL;
     g_autoptr(GArray) starvings = NULL;
-    long double cycle_ticks = 0;
+    long double cycle_ticks = 0, starved_cycle_ticks = 0;
     for (guint i = 0; i < collector->streams->len; i++) {
         struct stats_stream *stream = collector->streams->pdata[i];
         waits_charge(&stream->waits, stream_clock_at(stream, stream->now));
         gather_charges(stream, SIMTRACK_WAIT_STALLED, &stalls);
         gather_charges(stream, SIMTRACK_WAIT_STARVED, &starvings);
         cycle_ticks += blame_ticks(&stream->waits.graphs[SIMTRACK_WAIT_STALLED].cycle);
+        starved_cycle_ticks += blame_ticks(&stream->waits.graphs[SIMTRACK_WAIT_STARVED].cycle);
         summary->has_sampled_waits |= stream->waits.graphs[SIMTRACK_WAIT_STALLED].is_sampled ||
                                       stream->waits.graphs[SIMTRACK_WAIT_STARVED].is_sampled;
         add_cycles(summary, collector, stream);
@@ -170,6 +171,7 @@ void summarize_waits(struct summary *summary, const struct collector *collector)
     summary->cycle_ticks = whole_ticks(cycle_ticks);
     summary->blame =
         blame_rows(summary, stalls, fminl(cycle_ticks - (long double)summary->cycle_ticks, 0.5L));
+    summary->starved_cycle_ticks = whole_ticks(starved_cycle_ticks);
     summary->starved = blame_rows(summary, starvings, 0);
     list_sort(summary->cycles, oldest_cycle_first);
     list_sort(summary->recurring_cycles, oldest_cycle_first);

@@ -56,6 +56,7 @@ void waits_init(struct waits *waits)
 void waits_clear(struct waits *waits)
 {
     g_hash_table_unref(waits->waiters);
+    g_clear_pointer(&waits->graphs[SIMTRACK_WAIT_STALLED].cycle.marks, g_array_unref);
     g_ptr_array_unref(waits->changed);
     g_array_unref(waits->spells);
     for (unsigned kind = 0; kind < WAIT_KINDS; kind++)

@@ -43,7 +43,7 @@
 static const struct field count_fields[] = {{"", FIELD_COUNT, 0, 0, NULL}};
 static SCHEMA(count, uint64_t, FORM_VALUE);
 static const struct field text_fields[] = {{"", FIELD_TEXT, 0, 0, NULL}};
-static SCHEMA(text, const char *, FORM_VALUE);
+SCHEMA(text, const char *, FORM_VALUE);
 static const struct field real_fields[] = {{"", FIELD_REAL, 0, 0, NULL}};
 static SCHEMA(real, double, FORM_VALUE);
 
@@ -75,7 +75,7 @@ static SCHEMA(durations, ROW, FORM_OBJECT);
 
 #define ROW struct activity_row
 static const struct field activity_fields[] = {TEXT("name", name), PLAIN("pooled", FIELD_FLAG, is_pool),
-                                               ACTIVITY_FIGURES};
+                                               ACTIVITY_FIGURES, LATER("longest", FIELD_AMOUNT, longest, 0)};
 static SCHEMA(activity, ROW, FORM_OBJECT);
 #undef ROW
 
@@ -111,6 +111,7 @@ static const struct field entity_fields[] = {
     LIST(starved, activity, FIELD_LATER | FIELD_COMPARED),
     LATER("dropped", FIELD_COUNT, dropped, FIELD_COMPARED),
     LATER("late_stays", FIELD_COUNT, late_stays, 0),
+    LATER("longest_open_stay", FIELD_COUNT, longest_open_stay, 0),
 };
 static SCHEMA(entity, ROW, FORM_OBJECT);
 #undef ROW
@@ -307,6 +308,7 @@ static const struct field summary_fields[] = {
     LIST(heat, heat, 0),
     LIST(recurring_cycles, cycle, FIELD_LATER),
     LIST(starved, time, FIELD_LATER | FIELD_COMPARED),
+    LATER("starved_cycle_ticks", FIELD_COUNT, starved_cycle_ticks, 0),
     LIST(stuck, journey, FIELD_LATER),
     LATER("last_finish", FIELD_AMOUNT, last_finish, 0),
     LATER("error_count", FIELD_COUNT, error_count, FIELD_COMPARED),

@@ -28,6 +28,7 @@ struct activity_row {
     const char *name;
     bool is_pool;
     simtrack_activity_stats figures;
+    uint64_t longest; /* with the incomplete ones; or NO_AMOUNT, in an older summary */
 };
 
 struct entity_row {
@@ -40,6 +41,7 @@ struct entity_row {
     uint64_t starved_ticks;
     GArray *starved; /* the same */
     uint64_t dropped, late_stays;
+    uint64_t longest_open_stay; /* which `residence` leaves out; or 0 */
 };
 
 struct lane_row {
@@ -164,7 +166,7 @@ struct summary {
     GArray *metadata; /* of struct named_text */
     GArray *deadlock; /* of const char * */
     GArray *cycles, *blame, *slowest;
-    uint64_t cycle_ticks;
+    uint64_t cycle_ticks, starved_cycle_ticks;
     GArray *kinds, *entities, *lanes, *monitors;
     uint64_t heat_column_ticks;
     GArray *heat;
@@ -255,7 +257,7 @@ struct schema {
     enum schema_form form;
 };
 
-extern const struct schema summary_schema;
+extern const struct schema summary_schema, text_schema /* of a const char * */;
 
 #define FIELD_IN(base, field, type) (*(type *)(void *)((char *)(base) + (field)->offset))
 

@@ -121,7 +121,9 @@ static void the_blame_moves_with_the_bottleneck(UNUSED void **state)
     const struct summary *summary = close_and_load(tracker);
     assert_true(blame_of(summary, "sink") == 6000 && blame_of(summary, "stage") == 3000);
     FOR_EACH_ITEM (const struct series_row, row, summary->series)
-        assert_near(*ITEM(row->values, double, !strcmp(row->name, "stage")), blame_of(summary, row->name), 0);
+        if (!strcmp(row->figure, "blame"))
+            assert_near(*ITEM(row->values, double, !strcmp(row->name, "stage")), blame_of(summary, row->name),
+                        0);
 }
 
 /* ---- Against a reference */
