@@ -23,6 +23,8 @@ module.exports = [
     },
   },
   {files: BROWSER_FILES, languageOptions: {sourceType: 'script', globals: globals.browser}},
+  // The build joins these modules by dropping each line that imports, so an import takes one line and renames nothing.
+  {files: ['src/summary/page/*.js'], languageOptions: {sourceType: 'module'}},
   {ignores: BROWSER_FILES, languageOptions: {sourceType: 'commonjs', globals: globals.node}},
   // These hand functions to a page.
   {files: ['tools/pfshot', 'tests/**/*.js'], languageOptions: {globals: globals.browser}},

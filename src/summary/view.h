@@ -76,7 +76,7 @@ struct digits percent_of(double part, double whole);
 
 #define SCREEN_WIDTH 100
 
-/* Makes the three below use the summary's time unit. */
+/* Makes the four below use the summary's time unit. */
 void printer_use_unit(struct printer *printer, const char *time_unit);
 /* A length of time. In a table it has no unit if a tick has no length. */
 struct digits time_of(const struct printer *printer, long double ticks, bool in_table);
@@ -84,6 +84,7 @@ struct digits time_of(const struct printer *printer, long double ticks, bool in_
 struct digits moment_of(const struct printer *printer, uint64_t tick);
 /* Per second, or per tick if that has no length. */
 struct digits rate_of(const struct printer *printer, double per_tick);
+struct digits bandwidth_of(const struct printer *printer, double bytes_per_tick);
 /* As digits_of, but with no exponent for one that is near 0. */
 struct digits level_of(double level);
 /* These use the `printer` that is in scope. */
@@ -105,12 +106,17 @@ GPtrArray *kinds_by_time(const struct summary *summary);
 
 /* The stay with the most own time over what is usual there; or NULL. */
 const struct hop_row *journey_worst_hop(const struct journey_row *journey);
+/* The one to point at: the holder of an object that is still somewhere, or else its worst; or NULL. */
+const struct hop_row *journey_marked_hop(const struct journey_row *journey);
+/* `recording` is as in a view. The caller frees the result. */
+char *journey_open_command(const struct journey_row *journey, const char *recording);
 /* Appends " for A or B", or nothing. */
 void describe_targets(GString *text, const struct member_row *member);
 
 struct finding {
     const char *topic;
     char *text;
+    GArray *parts; /* of char *: the text in pieces, of which every second is a path */
 };
 
 /* Of struct finding, the gravest first. */
@@ -121,6 +127,8 @@ view_part print_text, print_findings, print_first_breakdown, print_other_breakdo
     print_cycles, print_stuck, print_slowest, print_series, print_tree, print_tables;
 /* `for_page` leaves out what is zero or empty, and is safe inside a script element. */
 void print_json(struct printer *printer, const struct summary *summary, bool for_page);
+/* The same, for a page, of any struct that has a schema. */
+void print_page_data(struct printer *printer, const void *data, const struct schema *schema);
 void print_html(struct printer *printer, const struct view *view, const struct summary *summary);
 
 #endif

@@ -5,27 +5,45 @@
 
 enum { QUOTED_CHARACTERS = 160, DESCRIBED_KINDS = 2 };
 
+/* In a finding's format, a path. A summary's text is valid UTF-8, so it never has the byte that marks one. */
+#define MARK "\377"
+#define PATH MARK "%s" MARK
+
 G_GNUC_PRINTF(3, 4) static void add_finding(GArray *findings, const char *topic, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    struct finding finding = {topic, g_strdup_vprintf(format, arguments)};
+    g_autofree char *marked = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    char **parts = g_strsplit(marked, MARK, 0);
+    GString *text = g_string_new(NULL);
+    struct finding finding = {.topic = topic, .parts = g_array_new(false, false, sizeof(char *))};
+    for (size_t i = 0; parts[i]; i++) {
+        g_string_append(text, i % 2 ? path_or_root(parts[i]) : parts[i]);
+        g_array_append_val(finding.parts, parts[i]);
+    }
+    g_free(parts);
+    finding.text = g_string_free(text, false);
     g_array_append_val(findings, finding);
 }
 
 #define FINDING(...) add_finding(findings, __VA_ARGS__)
+
+static char *name_place(const char *path)
+{
+    return path ? g_strdup_printf(PATH, path) : g_strdup("no entity");
+}
 
 static char *name_members(const struct cycle_row *cycle)
 {
     guint count = list_length(cycle->members);
     const struct member_row *members = count ? ITEM(cycle->members, struct member_row, 0) : NULL;
     if (count < 2)
-        return g_strdup_printf("%s waits for itself", members ? path_or_root(members->path) : "something");
+        return members ? g_strdup_printf(PATH " waits for itself", members->path)
+                       : g_strdup("something waits for itself");
     if (count == 2)
-        return g_strdup_printf("%s and %s wait for each other", path_or_root(members[0].path),
-                               path_or_root(members[1].path));
-    return g_strdup_printf("%s and %u more wait for each other", path_or_root(members->path), count - 1);
+        return g_strdup_printf(PATH " and " PATH " wait for each other", members[0].path, members[1].path);
+    return g_strdup_printf(PATH " and %u more wait for each other", members->path, count - 1);
 }
 
 static void tell_of_deadlock(GArray *findings, const struct printer *printer, const struct summary *summary)
@@ -53,9 +71,9 @@ static bool tell_of_hang(GArray *findings, const struct printer *printer, const 
         if (!journey->is_hung)
             continue;
         const struct hop_row *holder = journey_holder(journey);
-        g_autofree char *place = holder ? g_strdup_printf("stuck in %s since %s", path_or_root(holder->path),
-                                                          MOMENT(holder->begin))
-                                        : g_strdup("stuck in no entity");
+        g_autofree char *place =
+            holder ? g_strdup_printf("stuck in " PATH " since %s", holder->path, MOMENT(holder->begin))
+                   : g_strdup("stuck in no entity");
         g_autofree char *last =
             summary->last_finish == NO_AMOUNT
                 ? g_strdup("No object finished")
@@ -77,8 +95,9 @@ static void tell_of_oldest(GArray *findings, const struct printer *printer, cons
         summary_has_caveat(summary, "partial")
             ? g_strdup_printf("At %s the oldest object", MOMENT(summary->until))
             : g_strdup_printf("Objects in flight: %s. The oldest", NUMBER(unfinished_objects(summary)));
+    g_autofree char *place = name_place(holder ? holder->path : NULL);
     FINDING("in flight", "%s, %s %" PRIu64 ", is in %s and has taken %s so far.", start, oldest->kind,
-            oldest->id, holder ? path_or_root(holder->path) : "no entity", DURATION(oldest->ticks));
+            oldest->id, place, DURATION(oldest->ticks));
 }
 
 static bool has_blocks(const struct summary *summary)
@@ -98,8 +117,9 @@ static void tell_of_errors(GArray *findings, const struct printer *printer, cons
     g_autofree char *text =
         is_long ? g_utf8_substring(first->text, 0, QUOTED_CHARACTERS) : g_strdup(first->text);
     g_autofree char *count = g_strdup_printf("%s errors, the first", NUMBER(summary->error_count));
-    FINDING("errors", "The model logged %s at %s in %s: %s%s", summary->error_count > 1 ? count : "an error",
-            MOMENT(first->tick), path_or_root(first->path), text, is_long ? "..." : "");
+    FINDING("errors", "The model logged %s at %s in " PATH ": %s%s",
+            summary->error_count > 1 ? count : "an error", MOMENT(first->tick), first->path, text,
+            is_long ? "..." : "");
 }
 
 static void tell_of_waits(GArray *findings, const struct printer *printer, const struct summary *summary)
@@ -114,11 +134,10 @@ static void tell_of_waits(GArray *findings, const struct printer *printer, const
         FINDING("back-pressure", "%s of the time blocked was spent in or behind a wait cycle.",
                 PERCENT(summary->cycle_ticks, total));
     } else if (summary->blame->len > 1) {
-        FINDING("back-pressure", "%s causes %s of the back-pressure; next is %s, with %s.",
-                path_or_root(worst->path), PERCENT(worst->ticks, total), path_or_root(worst[1].path),
-                PERCENT(worst[1].ticks, total));
+        FINDING("back-pressure", PATH " causes %s of the back-pressure; next is " PATH ", with %s.",
+                worst->path, PERCENT(worst->ticks, total), worst[1].path, PERCENT(worst[1].ticks, total));
     } else {
-        FINDING("back-pressure", "%s causes %s of the back-pressure.", path_or_root(worst->path),
+        FINDING("back-pressure", PATH " causes %s of the back-pressure.", worst->path,
                 PERCENT(worst->ticks, total));
     }
     if (summary->recurring_cycles) {
@@ -129,8 +148,9 @@ static void tell_of_waits(GArray *findings, const struct printer *printer, const
     }
     if (summary->starved) {
         worst = ITEM(summary->starved, struct time_row, 0);
-        FINDING("starvation", "%s leaves others without work: it causes %s of the starvation.",
-                path_or_root(worst->path), PERCENT(worst->ticks, time_in_rows(summary->starved)));
+        FINDING("starvation", PATH " leaves others without work: it causes %s of the starvation.",
+                worst->path,
+                PERCENT(worst->ticks, time_in_rows(summary->starved) + (double)summary->starved_cycle_ticks));
     }
 }
 
@@ -141,10 +161,45 @@ static void tell_of_lifetimes(GArray *findings, const struct printer *printer, c
         const struct kind_row *kind = kinds->pdata[i];
         const simtrack_durations *lifetime = &kind->figures.lifetime;
         const struct time_row *most = ITEM(kind->breakdown, struct time_row, 0);
+        g_autofree char *place = name_place(*most->path ? most->path : NULL);
         FINDING("latency", "The mean %s takes %s (p99 %s); its largest part, %s, is in %s.", kind->name,
                 DURATION(lifetime->mean), DURATION(lifetime->p99), PERCENT(most->ticks, lifetime->total),
-                *most->path ? most->path : "no entity");
+                place);
     }
+}
+
+/* A parent lives longer than a child that carries the same bytes, and so comes first. */
+static int most_bytes_first(gconstpointer a, gconstpointer b)
+{
+    const simtrack_kind_stats *first = &((const struct kind_row *)a)->figures,
+                              *second = &((const struct kind_row *)b)->figures;
+    int order = compare_counts(second->bytes, first->bytes);
+    return order ? order : compare_counts(second->lifetime.total, first->lifetime.total);
+}
+
+/* Kinds are not added up, since a child often carries its parent's bytes again. */
+static void tell_of_bandwidth(GArray *findings, const struct printer *printer, const struct summary *summary)
+{
+    g_autoptr(GArray) kinds = NULL;
+    FOR_EACH_ITEM (const struct kind_row, kind, summary->kinds)
+        if (kind->figures.bytes && kind->figures.lifetime.count)
+            APPEND(kinds, *kind);
+    if (!kinds || !summary->ticks || summary_has_caveat(summary, "sampled"))
+        return;
+    list_sort(kinds, most_bytes_first);
+    g_autoptr(GString) text = g_string_new(NULL);
+    uint64_t untimed = 0;
+    for (guint i = 0; i < MIN(kinds->len, DESCRIBED_KINDS); i++) {
+        const struct kind_row *kind = ITEM(kinds, struct kind_row, i);
+        g_string_append_printf(
+            text, "%s%s for %s", i ? " and " : "",
+            bandwidth_of(printer, (double)kind->figures.bytes / (double)summary->ticks).text, kind->name);
+        untimed += kind->figures.count - MIN(kind->figures.count, kind->figures.lifetime.count);
+    }
+    if (untimed)
+        g_string_append_printf(text, ", counting %s object%s not seen from start to finish", NUMBER(untimed),
+                               untimed > 1 ? "s" : "");
+    FINDING("bandwidth", "Bandwidth is %s.", text->str);
 }
 
 static void tell_of_drops(GArray *findings, const struct summary *summary)
@@ -156,13 +211,17 @@ static void tell_of_drops(GArray *findings, const struct summary *summary)
     FOR_EACH_ITEM (const struct kind_row, kind, summary->kinds)
         total += (double)kind->figures.dropped;
     if (most)
-        FINDING("drops", "Objects dropped: %s, of which %s by %s.", NUMBER(total), NUMBER(most->dropped),
-                path_or_root(most->path));
+        FINDING("drops", "Objects dropped: %s, of which %s by " PATH ".", NUMBER(total),
+                NUMBER(most->dropped), most->path);
 }
 
-static void clear_finding(gpointer finding)
+static void clear_finding(gpointer data)
 {
-    g_free(((struct finding *)finding)->text);
+    struct finding *finding = data;
+    FOR_EACH_ITEM (char *, part, finding->parts)
+        g_free(*part);
+    g_array_unref(finding->parts);
+    g_free(finding->text);
 }
 
 GArray *list_findings(const struct printer *printer, const struct summary *summary)
@@ -180,6 +239,7 @@ GArray *list_findings(const struct printer *printer, const struct summary *summa
     tell_of_errors(findings, printer, summary);
     tell_of_waits(findings, printer, summary);
     tell_of_lifetimes(findings, printer, summary);
+    tell_of_bandwidth(findings, printer, summary);
     tell_of_drops(findings, summary);
     if (!has_hang && !is_in_flight && unfinished_objects(summary) > 0)
         FINDING("no end", "Objects with no recorded end, and so with no lifetime: %s.",

@@ -1,4 +1,5 @@
 /* One page that holds its style, its script and the summary, and may fetch nothing. */
+#include "summary/page_verdicts.h"
 #include "summary/view.h"
 
 static const unsigned char style[] = {
@@ -20,10 +21,7 @@ void print_html(struct printer *printer, const struct view *view, const struct s
     shareable.metadata = metadata;
     bool names_recording =
         view->recording && !strchr(view->recording, '/') && g_utf8_validate(view->recording, -1, NULL);
-    g_autofree char *recording = g_markup_escape_text(names_recording   ? view->recording
-                                                      : view->recording ? "FILE"
-                                                                        : "",
-                                                      -1);
+    const char *recording = names_recording || !view->recording ? view->recording : "FILE";
 
     print_to(printer,
              "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
@@ -32,10 +30,12 @@ void print_html(struct printer *printer, const struct view *view, const struct s
              "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
              "<link rel=\"icon\" href=\"data:,\">\n<title>Simulation "
              "report</title>\n<style>\n%s</style>\n</head>\n"
-             "<body data-recording=\"%s\">\n<noscript>This report needs JavaScript. It fetches "
-             "nothing.</noscript>\n"
+             "<body>\n<noscript>This report needs JavaScript. It fetches nothing.</noscript>\n"
              "<script id=\"summary\" type=\"application/json\">\n",
-             (const char *)style, recording);
+             (const char *)style);
     print_json(printer, &shareable, true);
-    print_to(printer, "</script>\n<script>\n%s</script>\n</body>\n</html>\n", (const char *)script);
+    print_to(printer, "</script>\n<script id=\"verdicts\" type=\"application/json\">\n");
+    print_page_verdicts(printer, &shareable, recording);
+    print_to(printer, "</script>\n<script type=\"module\">\n%s</script>\n</body>\n</html>\n",
+             (const char *)script);
 }

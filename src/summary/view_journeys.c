@@ -96,6 +96,20 @@ const struct hop_row *journey_holder(const struct journey_row *journey)
     return holder;
 }
 
+const struct hop_row *journey_marked_hop(const struct journey_row *journey)
+{
+    const struct hop_row *holder = journey_holder(journey);
+    return holder || journey->is_hung ? holder : journey_worst_hop(journey);
+}
+
+char *journey_open_command(const struct journey_row *journey, const char *recording)
+{
+    if (!recording)
+        return g_strdup_printf("simtrack open trace.pftrace --object %" PRIu64, journey->id);
+    return g_strdup_printf("simtrack open %s --object %" PRIu64 " --from %" PRIu64 " --until %" PRIu64,
+                           recording, journey->id, journey->begin, journey->begin + journey->ticks + 1);
+}
+
 static void print_hop(struct printer *printer, const struct journey_row *journey, const struct hop_row *hop,
                       bool is_worst)
 {
@@ -127,11 +141,11 @@ static void print_activities(struct printer *printer, const struct view *view,
 
 static void print_advice(struct printer *printer, const struct view *view, const struct journey_row *journey)
 {
+    g_autofree char *command = journey_open_command(journey, view->recording);
     if (view->recording) {
-        print_to(printer, "    To see it: simtrack open ");
-        print_name(printer, view->recording);
-        print_to(printer, " --object %" PRIu64 " --from %" PRIu64 " --until %" PRIu64 "\n", journey->id,
-                 journey->begin, journey->begin + journey->ticks + 1);
+        print_to(printer, "    To see it: ");
+        print_name(printer, command);
+        print_to(printer, "\n");
         return;
     }
     /* The filter is the part that can be long, and the window alone will do. */
@@ -142,13 +156,12 @@ static void print_advice(struct printer *printer, const struct view *view, const
         *filter = '\0';
     print_to(printer, "%s", start);
     print_name(printer, options);
-    print_to(printer, "\n    And then: simtrack open trace.pftrace --object %" PRIu64 "\n", journey->id);
+    print_to(printer, "\n    And then: %s\n", command);
 }
 
 static void print_journey(struct printer *printer, const struct view *view, const struct journey_row *journey)
 {
-    const struct hop_row *worst =
-        journey->is_hung || journey_holder(journey) ? NULL : journey_worst_hop(journey);
+    const struct hop_row *worst = journey_marked_hop(journey);
     uint64_t listed = 0, other_hops = journey->pooled_hops, other_ticks = journey->pooled_ticks;
     print_to(printer, "    %8s %8s %8s %8s\n", "after", "time", "own", "median");
     FOR_EACH_ITEM (const struct hop_row, hop, journey->hops) {

@@ -1,4 +1,5 @@
 /* A summary as JSON: a line for each top-level key and for each item of a top-level list. */
+#include <inttypes.h>
 #include <math.h>
 
 #include "base/digits.h"
@@ -7,7 +8,8 @@
 struct json {
     struct printer *printer;
     GString *text;
-    const struct summary *summary;
+    const void *top;
+    const struct summary *summary; /* or NULL if the top is something else */
     bool for_page;
 };
 
@@ -42,11 +44,11 @@ static void put_text(const struct json *json, const char *text)
     g_string_append_c(json->text, '"');
 }
 
-/* With enough digits to read back as the same number. A page needs only those that it shows. */
-static void put_real(const struct json *json, double real)
+/* With enough digits to read back as the same number. In its rows a page needs only those that it shows. */
+static void put_real(const struct json *json, double real, bool is_top)
 {
     char *at = start_word(json);
-    if (json->for_page && fabs(real) < 1e4 && real != floor(real))
+    if (json->for_page && !is_top && fabs(real) < 1e4 && real != floor(real))
         end_word(json, at + strlen(g_ascii_formatd(at, SPELL_SLACK, "%.5g", real)));
     else
         end_word(json, spell_double(at, real));
@@ -78,6 +80,13 @@ static void put_list(const struct json *json, const GArray *list, const struct s
     g_string_append_c(json->text, ']');
 }
 
+/* JavaScript would round it, and so name another object. */
+static bool is_long_id(const void *base, const struct field *field)
+{
+    return FIELD_IN(base, field, uint64_t) >> 53 &&
+           (!strcmp(field->key, "id") || !strcmp(field->key, "child_id"));
+}
+
 static void put_field(const struct json *json, const void *base, const struct field *field, bool is_top)
 {
     if (field->type == FIELD_TEXT)
@@ -91,7 +100,9 @@ static void put_field(const struct json *json, const void *base, const struct fi
     else if (field_is_null(base, field))
         g_string_append(json->text, "null");
     else if (field->type == FIELD_REAL)
-        put_real(json, FIELD_IN(base, field, double));
+        put_real(json, FIELD_IN(base, field, double), is_top);
+    else if (json->for_page && is_long_id(base, field))
+        g_string_append_printf(json->text, "\"%" PRIu64 "\"", FIELD_IN(base, field, uint64_t));
     else
         end_word(json, spell_number(start_word(json), FIELD_IN(base, field, uint64_t)));
 }
@@ -115,10 +126,10 @@ static void put_struct(const struct json *json, const void *base, const struct s
         put_field(json, base, schema->fields, false);
         return;
     }
-    bool is_object = schema->form == FORM_OBJECT, is_top = base == json->summary, is_first = true;
+    bool is_object = schema->form == FORM_OBJECT, is_top = base == json->top, is_first = true;
     g_string_append_c(json->text, is_object ? '{' : '[');
     for (const struct field *field = schema->fields; field < schema->fields + schema->field_count; field++) {
-        if (summary_lacks(json->summary, field) ||
+        if ((json->summary && summary_lacks(json->summary, field)) ||
             (json->for_page && is_object && goes_without_saying(base, field)))
             continue;
         if (is_object)
@@ -133,6 +144,12 @@ static void put_struct(const struct json *json, const void *base, const struct s
 
 void print_json(struct printer *printer, const struct summary *summary, bool for_page)
 {
-    put_struct(&(struct json){printer, printer->text, summary, for_page}, summary, summary->schema);
+    put_struct(&(struct json){printer, printer->text, summary, summary, for_page}, summary, summary->schema);
+    print_to(printer, "\n");
+}
+
+void print_page_data(struct printer *printer, const void *data, const struct schema *schema)
+{
+    put_struct(&(struct json){printer, printer->text, data, NULL, true}, data, schema);
     print_to(printer, "\n");
 }

@@ -41,13 +41,17 @@ static void print_intervals(struct printer *printer, const struct view *view, co
                   lifetime ? ", with the mean lifetime of a " : "", lifetime ? lifetime->name : "");
     print_to(printer, "%14s %9s %9s  %s\n", "from", "finished", "lifetime", "most blamed");
     for (guint i = 0; i < count; i++) {
-        double finished = 0, blame = 0;
+        double finished = 0, blocked = 0, in_cycle = 0, blame = 0;
         greatest(summary, "finished", i, &finished);
+        greatest(summary, "blocked", i, &blocked);
+        greatest(summary, "cycle", i, &in_cycle);
         const struct series_row *culprit = greatest(summary, "blame", i, &blame);
         print_to(printer, "%14s %9s %9s", MOMENT(*ITEM(summary->interval_starts, uint64_t, i)),
                  NUMBER(finished), TIME(lifetime ? value_at(lifetime, i) : (double)NAN));
-        if (culprit) {
-            print_to(printer, "  %6s  ", PERCENT(value_at(culprit, i), blame));
+        if (in_cycle > (culprit ? value_at(culprit, i) : 0)) {
+            print_to(printer, "  %6s  in or behind a wait cycle", PERCENT(in_cycle, blocked));
+        } else if (culprit) {
+            print_to(printer, "  %6s  ", PERCENT(value_at(culprit, i), blocked));
             print_name(printer, path_or_root(culprit->name));
         }
         print_to(printer, "\n");
@@ -66,7 +70,8 @@ static void print_bars(struct printer *printer, const struct series_row *row, gu
         least = fmin(least, value_at(row, i));
         most = fmax(most, value_at(row, i));
     }
-    bool is_time = !strcmp(row->figure, "lifetime") || !strcmp(row->figure, "blame");
+    bool is_of_run = !strcmp(row->figure, "blocked") || !strcmp(row->figure, "cycle");
+    bool is_time = is_of_run || !strcmp(row->figure, "lifetime") || !strcmp(row->figure, "blame");
     print_to(printer, "  ");
     guint width = MIN(count, BARS);
     for (guint bar = 0; bar < width; bar++) {
@@ -79,7 +84,7 @@ static void print_bars(struct printer *printer, const struct series_row *row, gu
     print_to(printer, " %9s  ", is_time ? TIME(most) : NUMBER(most));
     print_name(printer, row->figure);
     print_to(printer, " ");
-    print_name(printer, path_or_root(row->name));
+    print_name(printer, is_of_run ? "in all" : path_or_root(row->name));
     print_to(printer, "\n");
 }
 

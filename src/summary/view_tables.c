@@ -1,9 +1,8 @@
 /* The terminal's tables: kinds of object, channels, reasons for waiting, lanes, monitors, drops and traffic.
  */
 #include <math.h>
-#include <string.h>
 
-#include "base/handshakes.h"
+#include "summary/channels.h"
 #include "summary/view.h"
 
 /* Counts the rows of a table against the view's limit, and prints its heading before the first. */
@@ -60,14 +59,14 @@ static void print_kinds(struct table table, const struct summary *summary)
 }
 
 struct named_activity {
-    const char *path, *name;
-    const simtrack_activity_stats *figures;
+    const char *path;
+    const struct activity_row *row;
 };
 
 static int longest_first(gconstpointer a, gconstpointer b)
 {
-    uint64_t first = ((const struct named_activity *)a)->figures->ticks;
-    uint64_t second = ((const struct named_activity *)b)->figures->ticks;
+    uint64_t first = ((const struct named_activity *)a)->row->figures.ticks;
+    uint64_t second = ((const struct named_activity *)b)->row->figures.ticks;
     return (first < second) - (first > second);
 }
 
@@ -76,9 +75,26 @@ static void gather(GArray **all, const struct view *view, const char *path, cons
     if (!activities || !view_shows(view, path))
         return;
     FOR_EACH_ITEM (const struct activity_row, row, activities) {
-        struct named_activity activity = {path, row->name, &row->figures};
+        struct named_activity activity = {path, row};
         APPEND(*all, activity);
     }
+}
+
+/* With >= if it is an incomplete one. Of those an older summary has only the mean, which the longest reaches.
+ */
+static struct digits longest_of(const struct printer *printer, const struct activity_row *row)
+{
+    const simtrack_activity_stats *figures = &row->figures;
+    uint64_t longest = row->longest;
+    if (longest == NO_AMOUNT)
+        longest =
+            (figures->ticks - MIN(figures->ticks, figures->duration.total)) / MAX(figures->incomplete, 1);
+    struct digits digits;
+    if (figures->incomplete && longest > figures->duration.max)
+        g_snprintf(digits.text, sizeof digits.text, ">=%.40s", TIME(longest));
+    else
+        g_strlcpy(digits.text, TIME_IN(&figures->duration, max), sizeof digits.text);
+    return digits;
 }
 
 static void print_activities(struct table table, GArray *all)
@@ -87,69 +103,27 @@ static void print_activities(struct table table, GArray *all)
     if (table.view->sort != SORT_NAME)
         list_sort(all, longest_first);
     FOR_EACH_ITEM (const struct named_activity, activity, all) {
-        const simtrack_activity_stats *figures = activity->figures;
+        const simtrack_activity_stats *figures = &activity->row->figures;
         if (!add_row(&table))
             continue;
         print_to(printer, "%9s %7s %8s %8s %8s", TIME(figures->ticks), PERCENT(figures->share, 1),
                  NUMBER(figures->duration.count + figures->instants + figures->incomplete),
-                 TIME_IN(&figures->duration, mean), TIME_IN(&figures->duration, max));
-        end_row(printer, activity->path, "  ", activity->name);
+                 TIME_IN(&figures->duration, mean), longest_of(printer, activity->row).text);
+        end_row(printer, activity->path, "  ", activity->row->name);
     }
     end_table(&table);
 }
 
-static const char *const channel_states[] = {HANDSHAKE_MOVING, HANDSHAKE_STALLED, HANDSHAKE_IDLE,
-                                             HANDSHAKE_UNKNOWN};
-
-struct channel {
-    char *path;
-    double ticks[G_N_ELEMENTS(channel_states)], total;
-};
-
-/* False for a model's own lane that only has the same name. */
-static bool as_channel(const struct lane_row *lane, struct channel *channel)
+static void print_channels(struct table table, const struct summary *summary)
 {
-    if (!lane->activities || !g_str_has_suffix(lane->path, "::" HANDSHAKE_LANE))
-        return false;
-    *channel = (struct channel){0};
-    FOR_EACH_ITEM (const struct activity_row, row, lane->activities) {
-        size_t state = 0;
-        while (state < G_N_ELEMENTS(channel_states) && strcmp(row->name, channel_states[state]))
-            state++;
-        if (state == G_N_ELEMENTS(channel_states))
-            return false;
-        channel->total += channel->ticks[state] = (double)row->figures.ticks;
-    }
-    channel->path = g_strndup(lane->path, strlen(lane->path) - strlen("::" HANDSHAKE_LANE));
-    return true;
-}
-
-static int most_stalled_then_busiest(gconstpointer a, gconstpointer b)
-{
-    const double *first = ((const struct channel *)a)->ticks, *second = ((const struct channel *)b)->ticks;
-    int order = (first[1] < second[1]) - (first[1] > second[1]);
-    return order ? order : (first[0] < second[0]) - (first[0] > second[0]);
-}
-
-static void print_channels(struct table table, const struct summary *summary, GArray *channels)
-{
-    g_autoptr(GHashTable) monitors = g_hash_table_new(g_str_hash, g_str_equal);
-    if (!channels)
-        return;
-    FOR_EACH_ITEM (struct monitor_row, row, summary->monitors)
-        g_hash_table_insert(monitors, (char *)row->path, row);
-    if (table.view->sort != SORT_NAME)
-        list_sort(channels, most_stalled_then_busiest);
+    g_autoptr(GArray) channels = list_channels(summary, table.view->sort != SORT_NAME);
     FOR_EACH_ITEM (const struct channel, channel, channels) {
-        g_autofree char *path = channel->path;
-        g_autofree char *counter = g_strconcat(path, "::" HANDSHAKE_TRANSFERS, NULL);
-        const struct monitor_row *transfers = g_hash_table_lookup(monitors, counter);
-        if (!view_shows(table.view, path) || !add_row(&table))
+        if (!view_shows(table.view, channel->path) || !add_row(&table))
             continue;
-        for (size_t state = 0; state < G_N_ELEMENTS(channel_states); state++)
+        for (size_t state = 0; state < CHANNEL_STATES; state++)
             print_to(table.printer, "%9s", PERCENT(channel->ticks[state], channel->total));
-        print_to(table.printer, " %10s", NUMBER(transfers ? transfers->increase : (double)NAN));
-        end_row(table.printer, path, NULL, NULL);
+        print_to(table.printer, " %10s", NUMBER(channel->transfers));
+        end_row(table.printer, channel->path, NULL, NULL);
     }
     end_table(&table);
 }
@@ -218,14 +192,9 @@ void print_tables(struct printer *printer, const struct view *view, const struct
         gather(&stalls, view, row->path, row->blocked);
         gather(&starvings, view, row->path, row->starved);
     }
-    g_autoptr(GArray) channels = NULL;
-    FOR_EACH_ITEM (const struct lane_row, row, summary->lanes) {
-        struct channel channel;
-        if (as_channel(row, &channel))
-            APPEND(channels, channel);
-        else
+    FOR_EACH_ITEM (const struct lane_row, row, summary->lanes)
+        if (!lane_is_channel(row))
             gather(&activities, view, row->path, row->activities);
-    }
 #define TABLE(heading) ((struct table){printer, view, heading, 0})
     print_kinds(
         TABLE(
@@ -233,7 +202,7 @@ void print_tables(struct printer *printer, const struct view *view, const struct
         summary);
     print_channels(
         TABLE("Channels, by share of their cycles:\n   moving  stalled     idle   X or Z  transfers"),
-        summary, channels);
+        summary);
     print_activities(TABLE("Time blocked, by entity and reason:\n" ACTIVITY_HEADS), stalls);
     print_activities(TABLE("Time starved, by entity and reason:\n" ACTIVITY_HEADS), starvings);
     print_activities(TABLE("Activities, by lane and name:\n" ACTIVITY_HEADS), activities);

@@ -59,7 +59,8 @@ void print_text(struct printer *printer, const struct view *view, const struct s
     print_classes(printer, view, summary);
     print_culprits(printer, view, "Who causes the back-pressure? Time blocked", summary->blame,
                    summary->cycle_ticks);
-    print_culprits(printer, view, "Who leaves others without work? Time starved", summary->starved, 0);
+    print_culprits(printer, view, "Who leaves others without work? Time starved", summary->starved,
+                   summary->starved_cycle_ticks);
     print_errors(printer, summary);
     print_series(printer, view, summary);
     print_slowest(printer, view, summary);

@@ -45,6 +45,12 @@ static double own_figure(const simtrack_entity_stats *figures, enum sort_key key
     }
 }
 
+/* Bytes that are held cannot be added to objects, so they have a branch's second total. */
+static bool holds_bytes(const struct branch *branch, enum sort_key key)
+{
+    return key == SORT_OCCUPANCY && branch->row && !strcmp(branch->row->unit, "bytes");
+}
+
 static enum sort_key most_telling_key(const struct summary *summary)
 {
     if (summary->blame)
@@ -68,12 +74,17 @@ static void grow(struct outline *tree, enum sort_key key, const struct view *vie
         outline_at(tree, row->path, true)->own += key == SORT_BUSY ? (double)row->figures.ticks : 0;
     for (guint i = tree->branches->len; i--;) {
         struct branch *branch = tree->branches->pdata[i], *parent = branch->parent;
-        branch->total = key == SORT_P99 ? fmax(branch->total, branch->own) : branch->total + branch->own;
-        branch->rank = key == SORT_NAME ? 0 : branch->total;
+        double *total = holds_bytes(branch, key) ? &branch->second_total : &branch->total;
+        *total = key == SORT_P99 ? fmax(*total, branch->own) : *total + branch->own;
+        /* What holds only bytes ranks below all that holds objects. */
+        branch->rank = key == SORT_NAME    ? 0
+                       : branch->total > 0 ? branch->total
+                                           : -1 / (1 + branch->second_total);
         branch->is_kept |= view_shows(view, branch->path);
         if (parent) {
             parent->total =
                 key == SORT_P99 ? fmax(parent->total, branch->total) : parent->total + branch->total;
+            parent->second_total += branch->second_total;
             parent->is_kept |= branch->is_kept;
         }
     }
@@ -101,18 +112,25 @@ static void print_figures(struct printer *printer, const struct entity_row *row)
              residence->count ? TIME(residence->p99) : "-");
 }
 
-static void print_branch(struct printer *printer, const struct branch *branch, bool is_time)
+static void print_ranked(struct printer *printer, double figure, enum sort_key key, bool in_bytes)
+{
+    print_to(printer, in_bytes ? "%7sB" : "%8s", keys[key].is_time ? TIME(figure) : level_of(figure).text);
+}
+
+static void print_branch(struct printer *printer, const struct branch *branch, enum sort_key key)
 {
     if (branch->parent || branch->row || branch->own > 0) {
-        print_to(printer, "%8s %8s", is_time ? TIME(branch->total) : level_of(branch->total).text,
-                 is_time ? TIME(branch->own) : level_of(branch->own).text);
+        bool has_only_bytes = branch->total == 0 && branch->second_total > 0;
+        print_ranked(printer, has_only_bytes ? branch->second_total : branch->total, key, has_only_bytes);
+        print_to(printer, " ");
+        print_ranked(printer, branch->own, key, holds_bytes(branch, key));
         print_figures(printer, branch->row);
         print_to(printer, "%*s", 1 + (int)MAX(branch->depth, 1), "");
         print_name(printer, branch->parent ? branch->name : "(root)");
         print_to(printer, "\n");
     }
     for (guint i = 0; i < branch->children->len; i++)
-        print_branch(printer, branch->children->pdata[i], is_time);
+        print_branch(printer, branch->children->pdata[i], key);
 }
 
 static void print_outline(struct printer *printer, const struct view *view, const struct outline *tree,
@@ -130,12 +148,13 @@ static void print_outline(struct printer *printer, const struct view *view, cons
         return;
     }
     guint count = outline_show(kept, view->limit);
-    print_to(printer, "\nEntities by %s:\n%29sexits --- occupancy ----%9s---- residence ---\n",
-             keys[key].title, "", "");
+    print_to(printer, "\nEntities by %s%s:\n%29sexits --- occupancy ----%9s---- residence ---\n",
+             keys[key].title,
+             root->second_total > 0 ? ", in objects, or in bytes (B) where there are none" : "", "", "");
     print_to(printer, "%8s %8s %7s %8s %6s %4s %6s %7s %9s %8s\n", "subtree", "own", "entered",
              printer->tick_seconds > 0 ? "rate" : "a cycle", "mean", "peak", "full", "blocked", "mean",
              "p99");
-    print_branch(printer, root, keys[key].is_time);
+    print_branch(printer, root, key);
     if (count < kept->len)
         print_to(printer, "  and %s more; a limit of 0 shows all\n", NUMBER(kept->len - count));
 }

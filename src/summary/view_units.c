@@ -72,3 +72,13 @@ struct digits rate_of(const struct printer *printer, double per_tick)
         scale(&amount, (const char *const[]){"/s", "k/s", "M/s", "G/s", "T/s", "P/s", NULL}, 0.05L);
     return with_suffix(level_of((double)amount), suffix);
 }
+
+struct digits bandwidth_of(const struct printer *printer, double bytes_per_tick)
+{
+    if (printer->tick_seconds == 0)
+        return with_suffix(level_of(bytes_per_tick), " B/cycle");
+    long double amount = bytes_per_tick / printer->tick_seconds;
+    const char *suffix = scale(
+        &amount, (const char *const[]){" B/s", " kB/s", " MB/s", " GB/s", " TB/s", " PB/s", NULL}, 0.05L);
+    return with_suffix(level_of((double)amount), suffix);
+}

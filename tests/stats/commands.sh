@@ -39,6 +39,54 @@ top::memory::bank causes 74.4% of the back-pressure.'
   assert_contains stdout 'To trace it: --perfetto-from 40 --perfetto-until 51'
 }
 
+what_is_still_open_counts_as_the_longest() {
+  printf '%s\n' '0 TRACE a block full on=b' '6 TRACE a unblock' '10 TRACE a block full on=b' '10 TRACE a::work span long 10 900' \
+    '40 TRACE a unblock' '50 TRACE a block full on=b' '52 TRACE a unblock' '73 TRACE a block full on=b' '300 TRACE (root) time' >open.log
+  run 0 "$simtrack" report open.log
+  assert_contains stdout '>=227 ns  a  full'
+  # The window cuts one wait to 20 and another to 27. Their mean would be a weaker bound.
+  run 0 "$simtrack" report open.log --stats-from 20 --stats-until 100 -o cut.json
+  run 0 "$simtrack" report cut.json
+  assert_contains stdout '2 ns  >=27 ns  a  full'
+  assert_contains stdout '>=80 ns  a::work  long'
+  jq 'del(.. | .longest?)' cut.json >older.json
+  run 0 "$simtrack" report older.json
+  assert_contains stdout '>=23 ns  a  full'
+  run 0 "$simtrack" report open.log --stats-until 80
+  assert_contains stdout '  30 ns  a  full'
+}
+
+every_share_counts_the_time_in_a_cycle() {
+  printf '%s\n' '0 TRACE a block on=sink' '0 TRACE c wait starved=yes on=source' '10 TRACE a block on=b' '10 TRACE b block on=a' \
+    '10 TRACE c unwait' '10 TRACE c wait starved=yes on=d' '10 TRACE d wait starved=yes on=c' '30 TRACE (root) time' >cycle.log
+  run 0 "$simtrack" report cycle.log --stats-interval 12
+  assert_contains stdout 'source leaves others without work: it causes 20.0% of the starvation.'
+  assert_equal "$(sed -n '/most blamed/,/^$/p' stdout | sed 1d | cut -c 37-)" ' 71.4%  sink
+100.0%  in or behind a wait cycle
+100.0%  in or behind a wait cycle'
+}
+
+bytes_held_are_not_added_to_objects() {
+  printf '%s\n' '0 TRACE top::ram::cells capacity 8192 bytes' '0 TRACE top::ram::cells enter amount=4096' \
+    '0 TRACE top::queue enter amount=3' '10 TRACE (root) time' >held.log
+  run 0 "$simtrack" report held.log --sort occupancy
+  assert_equal "$(sed -n '/^Entities by/,/^$/p' stdout | awk 'NR > 3 && NF {print $1, $2, $NF}')" '3 0 top
+3 3 queue
+4,096B 0 ram
+4,096B 4,096B cells'
+}
+
+bandwidth_says_what_it_counts() {
+  printf '%s\n' '0 TRACE a object #1 read bytes=64' '0 TRACE a object #2 write bytes=640' '50 TRACE a finish #1' \
+    '100 TRACE a finish #2' >bytes.log
+  run 0 "$simtrack" report bytes.log
+  assert_contains stdout 'Bandwidth is 6.4 GB/s for write and 640 MB/s for read.'
+  echo '100 TRACE a object #3 read bytes=64' >>bytes.log
+  run 0 "$simtrack" report bytes.log --time-unit cycle
+  tr -s '\n ' ' ' <stdout >joined
+  assert_contains joined '6.4 B/cycle for write and 1.28 B/cycle for read, counting 1 object not seen from start to finish.'
+}
+
 the_first_releases_summary_shows_all_that_it_has() {
   "$sample" --stats-file live.json >/dev/null
   run 0 "$simtrack" diff "$version_1" live.json
@@ -283,7 +331,9 @@ END
   done
 }
 
-run_tests report_takes_every_option_of_the_stats_backend \
+run_tests what_is_still_open_counts_as_the_longest every_share_counts_the_time_in_a_cycle \
+  bytes_held_are_not_added_to_objects bandwidth_says_what_it_counts \
+  report_takes_every_option_of_the_stats_backend \
   every_input_gives_every_view the_first_releases_summary_shows_all_that_it_has \
   the_view_fits_a_screen_and_has_real_units findings_come_first the_tree_sorts_cuts_and_filters \
   a_window_on_a_trace_is_the_live_window an_imperfect_recording_says_so_at_the_top \

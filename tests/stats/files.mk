@@ -18,7 +18,9 @@ tests_stats_sample_LDADD = libsimtrack.la
 
 TESTS += tests/stats/answers tests/stats/crossings tests/stats/figures tests/stats/later_keys tests/stats/random_runs tests/stats/commands.sh \
 	tests/stats/page.sh
-EXTRA_DIST += tests/stats/commands.sh tests/stats/page.sh tests/stats/page_driver.js tests/data/summary-v1.json
+EXTRA_DIST += tests/stats/commands.sh tests/stats/page.sh tests/data/summary-v1.json \
+	tests/stats/page/browser.js tests/stats/page/charts.js tests/stats/page/controls.js tests/stats/page/layout.js \
+	tests/stats/page/pages.js tests/stats/page/statements.js tests/stats/page/topology.js
 
 check_PROGRAMS += tests/stats/forest tests/stats/long_lists
 TESTS += tests/stats/forest tests/stats/long_lists
