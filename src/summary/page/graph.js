@@ -1,6 +1,6 @@
 // Draws boxes and arrows. A box is {name, caption, title, classes, heat, key, open}; an arrow is
 // {from, to, weight, label, title}, with the indexes of two boxes. One of no weight is dashed.
-import {clamp, highest} from './data.js';
+import {clamp, highest, ranked} from './data.js';
 import {having, keyed, shape, styled} from './elements.js';
 import {placeInGrid} from './placement.js';
 
@@ -56,12 +56,14 @@ function drawArrow({weight, title}, {points}, heaviest) {
     shape('polygon', {points: [tip, [base[0] - y, base[1] + x], [base[0] + y, base[1] - x]].map(spell).join(' ')}));
 }
 
-// Beside its arrow, at the first spot that no other label has taken.
-function drawLabel(text, {points, normal}, taken) {
+// Beside its arrow, where no other label is and the fewest other arrows pass.
+function drawLabel(text, {points, normal}, others, taken) {
   const reach = textWidth(text) * 0.4;
-  const spots = [0.5, 0.3, 0.7, 0.15, 0.85].map((along) => points[Math.floor(along * points.length)])
+  const spots = [0.5, 0.35, 0.65, 0.22, 0.78, 0.12].map((along) => points[Math.floor(along * points.length)])
     .map(([x, y]) => [x + normal[0] * (reach + 7), y + normal[1] * 11, reach]);
-  const spot = spots.find(([x, y]) => taken.every((other) => Math.abs(other[0] - x) > reach + other[2] + 4 || Math.abs(other[1] - y) > 12)) ?? spots[0];
+  const covers = ([x, y], other) => Math.abs(other[0] - x) < reach + other[2] + 4 && Math.abs(other[1] - y) < 12;
+  const passes = ([x, y], other) => other.points.some((point) => (point[0] - x) ** 2 + (point[1] - y) ** 2 < (reach + 14) ** 2);
+  const [spot] = ranked(spots, (place) => -3 * taken.filter((other) => covers(place, other)).length - others.filter((other) => passes(place, other)).length);
   taken.push(spot);
   return shape('text', {class: 'count', x: spot[0], y: spot[1] + 4}, text);
 }
@@ -111,11 +113,12 @@ export function drawGraph(boxes, arrows, room) {
   const [left, top] = [0, 1].map((axis) => -highest(extent, (point) => -point[axis]) - MARGIN);
   const [width, height] = [left, top].map((start, axis) => highest(extent, (point) => point[axis]) + MARGIN - start);
   const heaviest = highest(arrows, (arrow) => arrow.weight);
-  const hasLabels = arrows.filter((arrow) => arrow.weight).length <= MOST_LABELS;
+  const busyRoutes = routes.filter((_, index) => arrows[index].weight);
   const taken = [];
   return styled(shape('svg', {class: 'graph', viewBox: `${left} ${top} ${width} ${height}`},
     arrows.map((arrow, index) => drawArrow(arrow, routes[index], heaviest)).reverse(),
     boxes.map((box, index) => drawBox(box, grid.centres[index], grid.width)),
-    hasLabels && arrows.map((arrow, index) => arrow.weight && drawLabel(arrow.label, routes[index], taken))),
+    busyRoutes.length <= MOST_LABELS && arrows.map((arrow, index) =>
+      arrow.weight && drawLabel(arrow.label, routes[index], busyRoutes.filter((other) => other !== routes[index]), taken))),
   {'max-width': `${width}px`, 'min-width': `${LEAST_SCALE * width}px`});
 }

@@ -18,7 +18,7 @@ function durationScale({min: least = 0, max: most = 0}) {
   const scale = isLogarithmic ? Math.log1p : Number;
   const placeOf = (value) => (scale(value) - scale(min)) / (scale(max + 1) - scale(min));
   const unit = tickSeconds || 1;
-  const values = isLogarithmic ? roundPowers(Math.max(min, 1), max, placeOf, 0.16, unit) : roundValues(min, max, min > 20 * (max - min) ? 3 : 5, unit, 1);
+  const values = isLogarithmic ? roundPowers(Math.max(min, 1), max, placeOf, 0.19, unit) : roundValues(min, max, min > 20 * (max - min) ? 3 : 5, unit, 1);
   return {placeOf, isLogarithmic, labels: values.map((value) => [placeOf(value + 0.5), exactTime(value)])};
 }
 

@@ -26,8 +26,10 @@ runCases({
           squeezed: [...document.querySelectorAll('main a')]
             .filter((link) => new Set([...link.getClientRects()].map((line) => line.top)).size > link.textContent.split('::').length)
             .map((link) => link.textContent),
+          collisions: [...document.querySelectorAll('.axis span + span')]
+            .filter((label) => label.getBoundingClientRect().left < label.previousSibling.getBoundingClientRect().right).map((label) => label.textContent),
           nonsense: find('main').textContent.match(/NaN|undefined|Infinity|\[object/),
-        })), {overflow: 0, squeezed: [], nonsense: null}, `${model} at ${width}`);
+        })), {overflow: 0, squeezed: [], collisions: [], nonsense: null}, `${model} at ${width}`);
       }
     }
   },
