@@ -56,6 +56,7 @@ struct printer {
     GString *text; /* not yet written */
     struct output_file *file;
     long double tick_seconds; /* 0 if times are to be bare ticks */
+    bool ticks_are_no_cycles; /* so bare ones must not be called so */
 };
 
 void print_to(struct printer *printer, const char *format, ...) G_GNUC_PRINTF(2, 3);

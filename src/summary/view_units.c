@@ -29,6 +29,11 @@ static struct digits with_suffix(struct digits digits, const char *suffix)
     return digits;
 }
 
+static const char *tick_word(const struct printer *printer)
+{
+    return printer->ticks_are_no_cycles ? "tick" : "cycle";
+}
+
 struct digits level_of(double level)
 {
     return level > 0 && level < 0.001 ? (struct digits){"<0.001"} : digits_of(level);
@@ -39,7 +44,8 @@ struct digits time_of(const struct printer *printer, long double ticks, bool in_
     if (isnan(ticks) || (in_table && (ticks == 0 || printer->tick_seconds == 0)))
         return ticks < 1 ? level_of((double)ticks) : digits_of(ticks);
     if (printer->tick_seconds == 0)
-        return with_suffix(level_of((double)ticks), ticks == 1 ? " cycle" : " cycles");
+        return with_suffix(with_suffix(with_suffix(level_of((double)ticks), " "), tick_word(printer)),
+                           ticks == 1 ? "" : "s");
     long double amount = (ticks == 0 ? 1 : ticks) * printer->tick_seconds * 1e15L;
     const char *suffix = scale(&amount, time_suffixes, 0.05L);
     return with_suffix(level_of(ticks == 0 ? 0 : (double)amount), suffix);
@@ -49,7 +55,7 @@ struct digits moment_of(const struct printer *printer, uint64_t tick)
 {
     struct digits digits;
     if (printer->tick_seconds == 0) {
-        g_snprintf(digits.text, sizeof digits.text, "cycle %" PRIu64, tick);
+        g_snprintf(digits.text, sizeof digits.text, "%s %" PRIu64, tick_word(printer), tick);
         return digits;
     }
     if (!tick)
@@ -76,7 +82,7 @@ struct digits rate_of(const struct printer *printer, double per_tick)
 struct digits bandwidth_of(const struct printer *printer, double bytes_per_tick)
 {
     if (printer->tick_seconds == 0)
-        return with_suffix(level_of(bytes_per_tick), " B/cycle");
+        return with_suffix(with_suffix(level_of(bytes_per_tick), " B/"), tick_word(printer));
     long double amount = bytes_per_tick / printer->tick_seconds;
     const char *suffix = scale(
         &amount, (const char *const[]){" B/s", " kB/s", " MB/s", " GB/s", " TB/s", " PB/s", NULL}, 0.05L);

@@ -85,6 +85,14 @@ a_pipe_reads_like_a_file() {
   assert_refused 'fst2vcd FILE | simtrack report -'
 }
 
+a_view_calls_no_picosecond_a_cycle() {
+  three_beats
+  sed -i s/1ns/1ps/ a.vcd
+  run 0 "$simtrack" open a.vcd --save view.pftrace
+  assert_perfetto view.pftrace "SELECT count(*) FROM slice WHERE name GLOB 'The mean beat takes 10 ticks *'" 1 \
+    "SELECT count(*) FROM slice WHERE name GLOB '*cycle*'" 0
+}
+
 time_that_was_not_dumped_is_not_recorded() {
   printf 't.clk clock\nt.valid 1111111111\nt.ready 0\n' | dump
   sed -i '/^#30$/a $dumpoff xc1 xc2 xc3 $end
@@ -141,4 +149,5 @@ each_limit_is_named() {
 
 run_tests an_edge_samples_what_stood_before_it x_and_z_move_nothing_and_are_counted a_reset_drops_what_is_in_flight \
   short_values_are_extended_and_split_vectors_joined a_pipe_reads_like_a_file time_that_was_not_dumped_is_not_recorded \
+  a_view_calls_no_picosecond_a_cycle \
   a_cut_gives_what_precedes_it a_bad_line_is_named_and_what_precedes_it_is_kept each_limit_is_named

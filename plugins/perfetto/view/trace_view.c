@@ -81,6 +81,7 @@ struct printer printer_for_axis(const struct summary *summary)
     simtrack_time_unit unit;
     if (parse_time_unit(summary->time_unit, &unit, NULL) && unit.denominator == 1)
         printer_use_unit(&printer, summary->time_unit);
+    printer.ticks_are_no_cycles = g_str_has_suffix(summary->time_unit, "s");
     return printer;
 }
 
