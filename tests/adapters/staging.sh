@@ -35,6 +35,6 @@ build() {
 require_systemc() {
   pkg-config --exists systemc || skip_for_lack_of libsystemc-dev
   LIBS="$LIBS $(pkg-config --libs systemc)"
-  # SystemC's coroutines make ASan lose track of the stack, and its sc_int shifts negative numbers.
-  case $CXXFLAGS in *-fsanitize=*) QUICK="$QUICK --param asan-stack=0 -fno-sanitize=shift-base" ;; esac
+  # SystemC's coroutines make ASan lose track of the stack, and its number types make undefined shifts.
+  case $CXXFLAGS in *-fsanitize=*) QUICK="$QUICK --param asan-stack=0 -fno-sanitize=shift" ;; esac
 }
