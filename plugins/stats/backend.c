@@ -37,20 +37,10 @@ static const simtrack_backend_option options[] = {
 
 /* One of --stats-file and --stats-also. */
 struct output {
-    struct output_file *file;
+    struct output_file file;
     enum view_format format;
     int error; /* of the latest attempt to write it */
 };
-
-struct stats {
-    struct collector collector; /* first, so that a pointer to either is one to both */
-    GArray *outputs;            /* the first has the collector's file, and the others own theirs */
-};
-
-static GArray *outputs_of(const struct collector *collector)
-{
-    return ((const struct stats *)collector)->outputs;
-}
 
 static bool read_limit(const simtrack_host *host, const char *name, uint64_t most, uint64_t *limit)
 {
@@ -95,11 +85,12 @@ static bool check_file(const struct collector *collector, const char *path, int 
     return !error;
 }
 
-static bool add_output(struct collector *collector, struct output_file *file, const char *path,
-                       enum view_format format)
+static bool add_output(struct collector *collector, const char *path, enum view_format format)
 {
-    g_array_append_vals(outputs_of(collector), &(struct output){.file = file, .format = format}, 1);
-    return check_file(collector, path, output_file_claim(file, path));
+    struct output output = {.format = format};
+    int error = output_file_claim(&output.file, path);
+    g_array_append_val(collector->outputs, output);
+    return check_file(collector, path, error);
 }
 
 static bool claim_outputs(struct collector *collector)
@@ -107,9 +98,9 @@ static bool claim_outputs(struct collector *collector)
     const simtrack_host *host = collector->host;
     const char *lines = host->option(host, "also");
     g_auto(GStrv) paths = g_strsplit(lines ? lines : "", "\n", -1);
-    bool is_claimed = add_output(collector, &collector->file, host->file, collector->view.format);
+    bool is_claimed = add_output(collector, host->file, collector->view.format);
     for (char **path = paths; is_claimed && *path; path++)
-        is_claimed = add_output(collector, g_new(struct output_file, 1), *path, view_for_file(*path).format);
+        is_claimed = add_output(collector, *path, view_for_file(*path).format);
     return is_claimed;
 }
 
@@ -117,12 +108,9 @@ static void collector_free(void *self)
 {
     struct collector *collector = self;
     copier_free(collector->copier);
-    FOR_EACH_ITEM (const struct output, output, outputs_of(collector)) {
-        output_file_close(output->file);
-        if (output->file != &collector->file)
-            g_free(output->file);
-    }
-    g_array_unref(outputs_of(collector));
+    FOR_EACH_ITEM (struct output, output, collector->outputs)
+        output_file_close(&output->file);
+    g_array_unref(collector->outputs);
     g_ptr_array_unref(collector->streams);
     for (unsigned i = 0; i < MAX_NAMES_SHARED; i++) {
         g_free(collector->kinds.texts[i]);
@@ -146,9 +134,8 @@ static bool start_copier(struct collector *collector)
 
 static bool collector_open(const simtrack_host *host, void **self)
 {
-    struct stats *stats = g_new0(struct stats, 1);
-    stats->outputs = g_array_new(false, false, sizeof(struct output));
-    struct collector *collector = &stats->collector;
+    struct collector *collector = g_new0(struct collector, 1);
+    collector->outputs = g_array_new(false, false, sizeof(struct output));
     collector->host = host;
     collector->slowest_limit = DEFAULT_SLOWEST;
     collector->name_limit = DEFAULT_NAMES;
@@ -169,10 +156,10 @@ static bool collector_open(const simtrack_host *host, void **self)
 static bool collector_start(void *self)
 {
     struct collector *collector = self;
-    FOR_EACH_ITEM (const struct output, output, outputs_of(collector)) {
-        output_file_warn_if_unlocked(output->file);
-        view_warn_of_name(output->format, output->file->path);
-        if (!check_file(collector, output->file->path, output_file_start(output->file)))
+    FOR_EACH_ITEM (struct output, output, collector->outputs) {
+        output_file_warn_if_unlocked(&output->file);
+        view_warn_of_name(output->format, output->file.path);
+        if (!check_file(collector, output->file.path, output_file_start(&output->file)))
             return false;
     }
     return true;
@@ -181,7 +168,7 @@ static bool collector_start(void *self)
 /* While the run may go on, only to a file whose contents the final summary can replace. */
 static bool is_due(const struct output *output, const simtrack_run *run)
 {
-    return run->ending != SIMTRACK_ENDING_POSSIBLE || output->file->is_regular;
+    return run->ending != SIMTRACK_ENDING_POSSIBLE || output->file.is_regular;
 }
 
 /* One output's failure does not keep the summary from the others. */
@@ -190,23 +177,23 @@ static bool write_summary(void *self, const simtrack_run *run)
     struct collector *collector = self;
     struct summary *summary = collector_summarize(collector, run);
     bool is_written = true;
-    FOR_EACH_ITEM (struct output, output, outputs_of(collector)) {
+    FOR_EACH_ITEM (struct output, output, collector->outputs) {
         struct view view = collector->view;
         view.format = output->format;
-        output->error = is_due(output, run) ? view_write(&view, summary, output->file) : 0;
+        output->error = is_due(output, run) ? view_write(&view, summary, &output->file) : 0;
         is_written &= !output->error;
     }
     summary_free(summary);
     return is_written;
 }
 
-static bool close_output(const struct collector *collector, const struct output *output)
+static bool close_output(const struct collector *collector, struct output *output)
 {
-    int close_error = output_file_close(output->file), error = output->error ? output->error : close_error;
+    int close_error = output_file_close(&output->file), error = output->error ? output->error : close_error;
     if (error)
-        collector->host->write_failed(collector->host, "cannot write '%s': %s", output->file->path,
+        collector->host->write_failed(collector->host, "cannot write '%s': %s", output->file.path,
                                       output_error_text(error));
-    return check_file(collector, output->file->path, error);
+    return check_file(collector, output->file.path, error);
 }
 
 static bool collector_close(void *self, const simtrack_run *run)
@@ -218,11 +205,11 @@ static bool collector_close(void *self, const simtrack_run *run)
         *collector->destination = collector_summarize(collector, run);
         return true;
     }
-    FOR_EACH_ITEM (const struct output, output, outputs_of(collector))
-        if (output->file->is_standard_stream)
+    FOR_EACH_ITEM (struct output, output, collector->outputs)
+        if (output->file.is_standard_stream)
             fflush(stdout); /* what the model printed comes first */
     bool is_written = write_summary(collector, run);
-    FOR_EACH_ITEM (const struct output, output, outputs_of(collector))
+    FOR_EACH_ITEM (struct output, output, collector->outputs)
         is_written &= close_output(collector, output);
     return is_written;
 }
@@ -245,7 +232,7 @@ static void collector_rescue(void *self, const simtrack_run *run)
     struct collector *collector = self;
     bool may_go_on = run->ending == SIMTRACK_ENDING_POSSIBLE;
     bool is_wanted = false;
-    FOR_EACH_ITEM (const struct output, output, outputs_of(collector))
+    FOR_EACH_ITEM (struct output, output, collector->outputs)
         is_wanted |= is_due(output, run);
     if (!collector->destination && is_wanted && !atomic_exchange(&collector->is_writing, true)) {
         save_summary(collector, run);
@@ -285,8 +272,8 @@ bool stats_take_snapshot(struct snapshot *snapshot, const simtrack_run *run)
 
 static void collector_forked(void *self)
 {
-    FOR_EACH_ITEM (const struct output, output, outputs_of(self))
-        output_file_abandon(output->file);
+    FOR_EACH_ITEM (struct output, output, ((struct collector *)self)->outputs)
+        output_file_abandon(&output->file);
 }
 
 void stats_hand_over(void *stream, struct summary **destination)

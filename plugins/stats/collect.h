@@ -46,7 +46,7 @@ struct collector {
     struct summary **destination; /* if not NULL, gets the summary in place of the file */
     _Atomic uint64_t last_start;  /* the latest tick at which any partition started to record */
     atomic_bool is_writing;
-    struct output_file file;
+    GArray *outputs; /* the files that backend.c writes the summary to */
     struct copier *copier;
 };
 
