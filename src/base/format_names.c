@@ -11,7 +11,7 @@ const char *format_suggested_by(const char *path)
         {".json", "JSON"},
         {".html", "HTML"},
         {".htm", "HTML"},
-        {".csv", "CSV"},
+        {".csv", CSV_FORMAT_NAME},
         {".tsv", "TSV"},
         {".sqlite", SQLITE_FORMAT_NAME},
         {".sqlite3", SQLITE_FORMAT_NAME},

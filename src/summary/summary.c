@@ -33,18 +33,20 @@ void summary_free(struct summary *summary)
     g_free(summary);
 }
 
-const char *summary_text(struct summary *summary, const char *text)
+char *spell_as_utf8(const char *text)
 {
-    const char *end;
-    if (g_utf8_validate(text, -1, &end))
-        return g_string_chunk_insert_const(summary->strings, text);
-    g_autoptr(GString) valid = g_string_new(NULL);
-    do {
+    GString *valid = g_string_new(NULL);
+    for (const char *end; !g_utf8_validate(text, -1, &end); text = end + 1) {
         g_string_append_len(valid, text, end - text);
         g_string_append_printf(valid, "\\x%02x", (unsigned char)*end);
-        text = end + 1;
-    } while (!g_utf8_validate(text, -1, &end));
-    return g_string_chunk_insert_const(summary->strings, g_string_append(valid, text)->str);
+    }
+    return g_string_free(g_string_append(valid, text), false);
+}
+
+const char *summary_text(struct summary *summary, const char *text)
+{
+    g_autofree char *spelled = g_utf8_validate(text, -1, NULL) ? NULL : spell_as_utf8(text);
+    return g_string_chunk_insert_const(summary->strings, spelled ? spelled : text);
 }
 
 int compare_names(const char *a, const char *b)

@@ -192,6 +192,8 @@ struct summary *summary_new(void);
 void summary_free(struct summary *summary);
 /* A copy that lives as long as the summary, with \xNN for each byte that is not UTF-8. */
 const char *summary_text(struct summary *summary, const char *text);
+/* With each byte that is not UTF-8 as \xNN, as a summary keeps text. The caller frees it. */
+char *spell_as_utf8(const char *text);
 /* From SIMTRACK_CAVEAT_ bits, and from the figures, which are complete. `beyond` is the last tick that was
  * scheduled past the end of the model's clock, or 0. */
 void summary_add_caveats(struct summary *summary, uint32_t caveats, uint64_t mistakes, uint64_t beyond);

@@ -178,7 +178,8 @@ void print_wrapped(struct printer *printer, int indent, const char *format, ...)
     print_to(printer, "%s\n", rest);
 }
 
-int view_write(const struct view *view, const struct summary *summary, struct output_file *file)
+int print_into_file(struct output_file *file, void (*print)(struct printer *printer, const void *data),
+                    const void *data)
 {
     int error = output_file_start(file);
     if (error)
@@ -187,15 +188,31 @@ int view_write(const struct view *view, const struct summary *summary, struct ou
     struct printer printer = {.text = text, .file = file};
     sigset_t saved;
     write_signals_hold(&saved);
-    if (view->format == FORMAT_JSON)
-        print_json(&printer, summary, false);
-    else if (view->format == FORMAT_HTML)
-        print_html(&printer, view, summary);
-    else
-        print_text(&printer, view, summary);
+    print(&printer, data);
     write_out(&printer);
     write_signals_release(&saved);
     return file->failed;
+}
+
+struct viewed {
+    const struct view *view;
+    const struct summary *summary;
+};
+
+static void print_view(struct printer *printer, const void *data)
+{
+    const struct viewed *viewed = data;
+    if (viewed->view->format == FORMAT_JSON)
+        print_json(printer, viewed->summary, false);
+    else if (viewed->view->format == FORMAT_HTML)
+        print_html(printer, viewed->view, viewed->summary);
+    else
+        print_text(printer, viewed->view, viewed->summary);
+}
+
+int view_write(const struct view *view, const struct summary *summary, struct output_file *file)
+{
+    return print_into_file(file, print_view, &(struct viewed){view, summary});
 }
 
 struct digits digits_of(long double number)

@@ -59,6 +59,9 @@ struct printer {
     bool ticks_are_no_cycles; /* so bare ones must not be called so */
 };
 
+/* Empties a claimed file, and writes what `print` prints. Returns 0 or an errno value. */
+int print_into_file(struct output_file *file, void (*print)(struct printer *printer, const void *data),
+                    const void *data);
 void print_to(struct printer *printer, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* With control characters escaped, so that a name cannot steer a terminal. */
 void print_name(struct printer *printer, const char *name);

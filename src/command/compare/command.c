@@ -5,6 +5,7 @@
 
 #include "base/console.h"
 #include "base/errors.h"
+#include "base/format_names.h"
 #include "command/compare/views.h"
 #include "command/shared/staging.h"
 #include "command/shared/summaries.h"
@@ -19,6 +20,7 @@ struct compare_flags {
 struct comparison {
     struct runs runs;
     struct columns columns;
+    struct sweep sweep;
     results_view *view;
     uint64_t limit;
 };
@@ -55,10 +57,9 @@ static const char *output_of(const struct compare_flags *flags)
 static bool choose_view(struct comparison *comparison, const struct compare_flags *flags, GError **error)
 {
     struct view view = view_for_file(output_of(flags));
-    g_autofree char *name = g_ascii_strdown(output_of(flags), -1);
     if (flags->csv && flags->html)
         return fail(error, "give --csv or --html, not both");
-    if (flags->csv || (!flags->html && g_str_has_suffix(name, ".csv")))
+    if (flags->csv || (!flags->html && !g_strcmp0(format_suggested_by(output_of(flags)), CSV_FORMAT_NAME)))
         comparison->view = print_sweep_csv;
     else if (flags->html || view.format == FORMAT_HTML)
         comparison->view = print_sweep_page;
@@ -83,22 +84,12 @@ static void take_run(struct summary *summary, const char *path, void *data)
     summary_free(summary);
 }
 
-/* Returns 0 or an errno value. */
-static int write_view(const struct comparison *comparison, const struct sweep *sweep,
-                      struct output_file *file)
+static void print_comparison(struct printer *printer, const void *data)
 {
+    const struct comparison *comparison = data;
     const GPtrArray *columns = comparison->columns.list;
-    g_autoptr(GString) text = g_string_new(NULL);
-    comparison->view(&(struct printer){.text = text},
-                     &(struct results){sweep, columns, (guint)MIN(columns->len, comparison->limit)});
-    int problem = output_file_start(file);
-    if (problem)
-        return problem;
-    sigset_t saved;
-    write_signals_hold(&saved);
-    output_file_write(file, &(struct iovec){text->str, text->len}, 1);
-    write_signals_release(&saved);
-    return file->failed;
+    comparison->view(
+        printer, &(struct results){&comparison->sweep, columns, (guint)MIN(columns->len, comparison->limit)});
 }
 
 /* The output is claimed first, so that a bad name fails at once, and emptied only when there is a sweep. */
@@ -110,10 +101,9 @@ static bool compare(struct comparison *comparison, const char *const *paths, siz
     bool is_done = !problem && read_each_run(paths, count, &flags->stats, take_run, comparison, error) &&
                    columns_finish(&comparison->columns, error);
     if (is_done) {
-        struct sweep sweep;
-        is_done = sweep_init(&sweep, &comparison->runs, &flags->keys, error);
-        problem = is_done ? write_view(comparison, &sweep, &file) : 0;
-        sweep_clear(&sweep);
+        is_done = sweep_init(&comparison->sweep, &comparison->runs, &flags->keys, error);
+        problem = is_done ? print_into_file(&file, print_comparison, comparison) : 0;
+        sweep_clear(&comparison->sweep);
     }
     int close_problem = output_file_close(&file);
     problem = problem ? problem : close_problem;

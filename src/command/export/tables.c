@@ -8,15 +8,14 @@ void tables_add_row(struct tables *tables, enum table_id table, struct cell *cel
     if (tables->error)
         return;
     /* A name that is not UTF-8 is spelled as a summary spells it, so that the two can be joined. */
-    struct summary *speller = NULL;
+    GSList *spelled = NULL;
     for (struct cell *cell = cells; cell < cells + count; cell++) {
         if (cell->type != CELL_TEXT || g_utf8_validate(cell->text, -1, NULL))
             continue;
-        speller = speller ? speller : summary_new();
-        cell->text = summary_text(speller, cell->text);
+        spelled = g_slist_prepend(spelled, spell_as_utf8(cell->text));
+        cell->text = spelled->data;
     }
     if (!tables->format->add_row(tables->writer, table, cells, &tables->error))
         tables->host->write_failed(tables->host, "%s", tables->error->message);
-    if (speller)
-        summary_free(speller);
+    g_slist_free_full(spelled, g_free);
 }
