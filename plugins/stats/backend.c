@@ -4,19 +4,13 @@
 #include <stdio.h>
 
 #include "base/console.h"
+#include "stats/calls.h"
 #include "stats/copier.h"
-#include "stats/entities.h"
-#include "stats/journeys.h"
-#include "stats/lanes.h"
 #include "stats/messages.h"
-#include "stats/monitors.h"
 #include "stats/registry.h"
-#include "stats/spans.h"
 #include "stats/stats.h"
 #include "stats/streams.h"
 #include "stats/summarize.h"
-#include "stats/traffic.h"
-#include "stats/waits.h"
 
 enum { DEFAULT_SLOWEST = 10, MAX_SLOWEST = 10000, DEFAULT_NAMES = 64, MAX_NAMES = 4096 };
 
@@ -199,6 +193,7 @@ static bool close_output(const struct collector *collector, struct output *outpu
 static bool collector_close(void *self, const simtrack_run *run)
 {
     struct collector *collector = self;
+    relay_close(&collector_first_stream(collector)->relay);
     collector->is_writing = true;
     copier_stop(collector->copier);
     if (collector->destination) {
@@ -219,7 +214,8 @@ static void save_summary(struct collector *collector, const simtrack_run *run)
     static const char failure[] =
         "simtrack: the run ended without a close, and its statistics could not be saved\n";
     if (run->quiet) {
-        ((struct stats_stream *)collector->streams->pdata[0])->now = run->tick;
+        relay_close(&collector_first_stream(collector)->relay);
+        collector_first_stream(collector)->now = run->tick;
         fflush(stdout);
     }
     if (run->quiet ? !write_summary(collector, run)
@@ -251,8 +247,9 @@ bool stats_can_rescue(void *self)
 static bool write_snapshot(void *self, const simtrack_run *run)
 {
     struct snapshot *snapshot = self;
-    snapshot->in_copy(snapshot);
     struct collector *collector = ((struct stats_stream *)snapshot->stream)->collector;
+    relay_abandon(&collector_first_stream(collector)->relay);
+    snapshot->in_copy(snapshot);
     struct summary *summary = collector_summarize(collector, run);
     int error = view_write(&(struct view){.format = FORMAT_JSON}, summary, snapshot->file);
     summary_free(summary);
@@ -270,9 +267,16 @@ bool stats_take_snapshot(struct snapshot *snapshot, const simtrack_run *run)
                       note_snapshot, snapshot, run);
 }
 
+void stats_prepare_to_fork(void *self)
+{
+    writer_sync(copier_thread(((struct collector *)self)->copier), NULL, NULL);
+}
+
 static void collector_forked(void *self)
 {
-    FOR_EACH_ITEM (struct output, output, ((struct collector *)self)->outputs)
+    struct collector *collector = self;
+    relay_abandon(&collector_first_stream(collector)->relay);
+    FOR_EACH_ITEM (struct output, output, collector->outputs)
         output_file_abandon(&output->file);
 }
 
@@ -309,27 +313,27 @@ const simtrack_backend stats_backend = {
     .stream_open = stats_stream_open,
     .stream_close = stats_stream_close,
     .cut = stats_stream_cut,
-    .node = stats_stream_node,
-    .destroy = monitor_on_destroy,
-    .capacity = entity_on_capacity,
-    .connect = traffic_on_connect,
+    .node = calls_on_node,
+    .destroy = calls_on_destroy,
+    .capacity = calls_on_capacity,
+    .connect = calls_on_connect,
     .metadata = stats_stream_metadata,
     .log = messages_on_log,
-    .occupancy = entity_on_occupancy,
-    .enter = entity_on_enter,
-    .exit = entity_on_exit,
-    .value = monitor_on_value,
-    .begin = lane_on_begin,
-    .end = lane_on_end,
-    .instant = lane_on_instant,
-    .span = lane_on_span,
-    .object = journey_on_object,
-    .object_end = journey_on_end,
-    .object_release = journey_on_release,
+    .occupancy = calls_on_occupancy,
+    .enter = calls_on_enter,
+    .exit = calls_on_exit,
+    .value = calls_on_value,
+    .begin = calls_on_begin,
+    .end = calls_on_end,
+    .instant = calls_on_instant,
+    .span = calls_on_span,
+    .object = calls_on_object,
+    .object_end = calls_on_object_end,
+    .object_release = calls_on_release,
     .clock_end = stats_stream_clock_end,
-    .wait_begin = waits_on_begin,
-    .wait_end = waits_on_end,
-    .late = entity_on_late,
-    .add = monitor_on_add,
-    .sample = monitor_on_sample,
+    .wait_begin = calls_on_wait_begin,
+    .wait_end = calls_on_wait_end,
+    .late = calls_on_late,
+    .add = calls_on_add,
+    .sample = calls_on_sample,
 };

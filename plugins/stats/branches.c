@@ -37,7 +37,7 @@ void branches_hand_over(struct stats_stream *from, struct stats_stream *to, cons
         g_hash_table_insert(to->presences, (gpointer)root, presence);
     struct waiter *waiter = waiter_of(&from->waits, root);
     if (waiter)
-        waiter_lose_entity(waiter);
+        waiter->entity = NULL;
     const GPtrArray *children = g_hash_table_lookup(from->branches, root);
     for (guint i = 0; children && i < children->len; i++)
         branches_hand_over(from, to, children->pdata[i]);

@@ -10,6 +10,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "stats/journey.h"
+#include "stats/relay.h"
 #include "stats/samples.h"
 #include "stats/tally.h"
 #include "stats/wait_graph.h"
@@ -59,6 +60,7 @@ enum cutting { NOT_CUTTING, CUTTING, MOVING /* to a new partition, which interru
 
 /* The members that events touch come first, as they do in the structs below. */
 struct stats_stream {
+    struct relay relay;
     uint64_t now;                    /* the latest tick it was told of */
     uint64_t skipped;                /* ticks not recorded before the current stretch */
     uint64_t plain_until;            /* a tick: see stream_is_plain */
@@ -109,6 +111,12 @@ struct stats_stream {
          each##_place++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+/* That of the tracker itself. */
+static inline struct stats_stream *collector_first_stream(const struct collector *collector)
+{
+    return collector->streams->pdata[0];
+}
+
 /* What every kind of node starts with. */
 struct presence {
     const simtrack_node *node;
@@ -128,7 +136,6 @@ struct inside {
 /* An entity's waits of one kind. */
 struct waiting {
     struct tallies reasons;
-    struct waiter *waiter;    /* the entity's in its stream's graph; or NULL, until it is looked up */
     struct opening *openings; /* by slot */
     uint32_t slot_count, open;
     uint64_t since, ticks; /* with any of them open */

@@ -10,6 +10,7 @@
 
 #include "base/threads.h"
 #include "base/writer.h"
+#include "stats/calls.h"
 
 /* A block of this size comes from the heap itself, and not from the thread's cache. */
 enum { PROBE_SIZE = 16384, PATIENCE_SECONDS = 20, ATTEMPTS = 16 };
@@ -17,7 +18,7 @@ enum { PROBE_SIZE = 16384, PATIENCE_SECONDS = 20, ATTEMPTS = 16 };
 enum result { RESULT_FAILED, RESULT_DONE, RESULT_LOCKED_OUT };
 
 struct copier {
-    struct writer *writer; /* with no streams: only its thread is used */
+    struct writer *writer;
     _Atomic(enum result) result;
 };
 
@@ -43,7 +44,7 @@ static void choose_heap(void *self, G_GNUC_UNUSED void *argument)
     use_heap(self, NULL);
 }
 
-static _Noreturn void be_the_copy(const struct request *request)
+static _Noreturn void be_the_copy(const struct copier *copier, const struct request *request)
 {
     /* The threads that it would race with are not in the copy. */
     if (AnnotateIgnoreWritesBegin)
@@ -54,6 +55,7 @@ static _Noreturn void be_the_copy(const struct request *request)
     sigaction(SIGALRM, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
     pthread_sigmask(SIG_SETMASK, &signals, NULL);
     alarm(PATIENCE_SECONDS);
+    writer_catch_up(copier->writer); /* with a model that was still running */
     for (bool is_done = request->job(request->self, &request->run);;)
         syscall(SYS_exit_group, !is_done); /* a sanitizer's _exit would judge the copy as a process */
 }
@@ -67,6 +69,7 @@ static enum result await_copy(struct copier *copier, pid_t child)
         /* It has one thread, so nobody will ever unlock what it waits for. */
         if (!is_locked_out && (is_locked_out = process_awaits_lock(child)))
             kill(child, SIGKILL);
+        writer_catch_up(copier->writer);
         writer_note_progress(copier->writer);
         poll(NULL, 0, 1);
     }
@@ -84,22 +87,32 @@ static void serve(void *self, const void *note)
     /* fork would run handlers that take locks, and the model would get a SIGCHLD. */
     pid_t child = (pid_t)syscall(SYS_clone, 0, NULL, NULL, NULL, NULL);
     if (!child)
-        be_the_copy(request);
+        be_the_copy(copier, request);
     if (request->copied)
         request->copied(request->self);
     copier->result = child > 0 ? await_copy(copier, child) : RESULT_FAILED;
 }
 
+static void make_calls(G_GNUC_UNUSED void *self, const struct chunk *chunk)
+{
+    calls_make(chunk);
+}
+
 struct copier *copier_new(void)
 {
     struct copier *copier = g_new0(struct copier, 1);
-    copier->writer = writer_new((struct consumer){.self = copier, .rescued = serve});
+    copier->writer = writer_new((struct consumer){.self = copier, .chunk = make_calls, .rescued = serve});
     if (!copier->writer) {
         g_free(copier);
         return NULL;
     }
     writer_sync(copier->writer, choose_heap, NULL);
     return copier;
+}
+
+struct writer *copier_thread(const struct copier *copier)
+{
+    return copier->writer;
 }
 
 void copier_stop(struct copier *copier)

@@ -8,10 +8,13 @@
 #include <simtrack/backend.h>
 
 struct copier;
+struct writer;
 typedef bool copier_job(void *self, const simtrack_run *run);
 
 /* NULL, with errno set, if there is no thread to be had. */
 struct copier *copier_new(void);
+/* Its thread, which also makes the calls of a relay, and so never copies a figure that is half changed. */
+struct writer *copier_thread(const struct copier *copier);
 /* Waits for a job that is running, and refuses later ones. */
 void copier_stop(struct copier *copier);
 void copier_free(struct copier *copier);

@@ -2,17 +2,13 @@
 
 #include <math.h>
 
-#include "stats/journeys.h"
 #include "stats/streams.h"
 
-enum { IN, OUT };
-
-struct presence *entity_new(uint64_t empty_ticks)
+struct entity *entity_new(void)
 {
     struct entity *entity = aligned_new(sizeof *entity);
     entity->full_level = UINT64_MAX;
-    entity->empty_ticks = empty_ticks;
-    return &entity->presence;
+    return entity;
 }
 
 void entity_free(struct entity *entity)
@@ -86,22 +82,6 @@ ALWAYS_INLINE void mark_heat(struct entity *entity, uint64_t level, uint64_t clo
         heat->marks[heat->count++] = (double)(int64_t)area;
 }
 
-/* With masks, since whether it is empty or full is hard to predict. */
-static inline uint64_t accumulate_plainly(struct entity *entity, uint64_t clock)
-{
-    uint64_t ticks = clock - entity->since;
-    entity->since = clock;
-    entity->area += (uint128)entity->level * ticks;
-    entity->empty_ticks += ticks & -(uint64_t)(entity->level == 0);
-    return ticks;
-}
-
-static inline void accumulate(struct entity *entity, uint64_t clock)
-{
-    entity->full_ticks +=
-        accumulate_plainly(entity, clock) & -(uint64_t)(entity->level >= entity->full_level);
-}
-
 static inline void jump_to(struct entity *entity, uint64_t level)
 {
     entity->other_change += level - entity->level;
@@ -115,7 +95,7 @@ ALWAYS_INLINE void settle(struct entity *entity, uint64_t clock)
     bool counts = entity->presence.is_active && !entity->is_unknown;
     mark_heat(entity, counts && clock > entity->since ? entity->level : 0, clock);
     if (counts)
-        accumulate(entity, clock);
+        entity_accumulate(entity, clock);
     else if (entity->presence.is_active)
         entity->unknown_ticks += clock - entity->since;
     entity->since = clock;
@@ -136,59 +116,24 @@ ALWAYS_INLINE void settle_and_set_level(struct entity *entity, uint64_t clock, u
         entity->due = 0;
 }
 
-NEVER_INLINE void set_level_slowly(struct entity *entity, uint64_t clock, uint64_t occupancy)
+void entity_set_level_slowly(struct entity *entity, uint64_t clock, uint64_t occupancy)
 {
     if (clock >= entity->due || occupancy == SIMTRACK_UNKNOWN_OCCUPANCY) {
         settle_and_set_level(entity, clock, occupancy);
         return;
     }
-    accumulate(entity, clock);
+    entity_accumulate(entity, clock);
     jump_to(entity, occupancy);
 }
 
-/* An unknown occupancy lies above any peak. */
-ALWAYS_INLINE void set_level(struct entity *entity, uint64_t clock, uint64_t occupancy)
+void entity_on_move(struct stats_stream *stream, struct entity *entity, uint64_t tick, uint64_t occupancy,
+                    int64_t change)
 {
-    if (UNLIKELY(clock >= entity->due || occupancy > entity->peak)) {
-        set_level_slowly(entity, clock, occupancy);
-        return;
-    }
-    accumulate(entity, clock);
-    entity->other_change += occupancy - entity->level;
-    entity->level = occupancy;
-}
-
-ALWAYS_INLINE void move(struct entity *entity, uint64_t clock, uint64_t occupancy, int64_t change)
-{
-    int way = change < 0;
+    enum way way = change < 0 ? OUT : IN;
+    uint64_t clock = stream_clock(stream, tick);
     entity->moves[way] += change != 0;
     entity->amounts[way] += (uint64_t)ABS(change);
-    set_level(entity, clock, occupancy);
-}
-
-NEVER_INLINE void move_at(struct stats_stream *stream, struct entity *entity, uint64_t tick,
-                          uint64_t occupancy, int64_t change)
-{
-    move(entity, stream_clock(stream, tick), occupancy, change);
-}
-
-/* The usual move touches only the entity's first cache line. */
-void entity_on_occupancy(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
-                         uint64_t occupancy, int64_t change)
-{
-    (void)node;
-    struct stats_stream *stream = self;
-    struct entity *entity = data->pointer;
-    bool is_step = (((uint64_t)change + 1) & ~UINT64_C(2)) == 0;
-    if (UNLIKELY(!is_step || !stream_is_plain(stream, tick) || tick - stream->skipped >= entity->due ||
-                 MAX(occupancy, entity->level) >= entity->plain_below ||
-                 occupancy - entity->level != (uint64_t)change)) {
-        move_at(stream, entity, tick, occupancy, change);
-        return;
-    }
-    accumulate_plainly(entity, stream_clock_plainly(stream, tick));
-    entity->level = occupancy;
-    entity->steps_up += change > 0;
+    entity_set_level(entity, clock, occupancy);
 }
 
 /* An amount of bytes counts as one thing passing; any other amount, as that many. */
@@ -206,12 +151,10 @@ static void count_moves(struct entity *entity)
     }
 }
 
-void entity_on_capacity(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
-                        uint64_t amount, bool in_bytes)
+void entity_on_capacity(struct stats_stream *stream, struct entity *entity, uint64_t tick, uint64_t amount,
+                        bool in_bytes)
 {
-    (void)node;
-    struct entity *entity = data->pointer;
-    entity_settle(entity, stream_pass(self, tick));
+    entity_settle(entity, stream_pass(stream, tick));
     count_moves(entity);
     entity->full_level = amount;
     entity->in_bytes = in_bytes;
@@ -236,169 +179,14 @@ uint64_t entity_timely_exits(const struct entity *entity)
     return entity->is_past_clock_end ? entity->timely_objects : entity->objects[OUT];
 }
 
-void entity_forget_residents(struct entity *entity)
+struct waiting *entity_waiting(struct entity *entity, simtrack_wait_kind kind, uint32_t slot)
 {
-    for (uint32_t i = 0; i < entity->resident_slots; i++)
-        entity->residents[i] = (struct inside){0};
-}
-
-uint64_t entity_longest_open_stay(const struct entity *entity, uint64_t tick)
-{
-    uint64_t oldest = tick;
-    for (uint32_t i = 0; entity->presence.is_active && i < entity->resident_slots; i++)
-        if (entity->residents[i].is_taken)
-            oldest = MIN(oldest, entity->residents[i].since);
-    return tick - oldest;
-}
-
-static inline struct inside *resident_in(struct entity *entity, uint32_t slot)
-{
-    if (UNLIKELY(slot >= entity->resident_slots)) {
-        uint32_t count = MAX(slot + 1, 2 * entity->resident_slots);
-        entity->residents = g_renew(struct inside, entity->residents, count);
-        while (entity->resident_slots < count)
-            entity->residents[entity->resident_slots++] = (struct inside){0};
-    }
-    return &entity->residents[slot];
-}
-
-static inline void count_object(struct entity *entity, int way, const simtrack_object_info *object)
-{
-    entity->objects[way]++;
-    entity->bytes[way] += object->bytes;
-}
-
-static inline struct inside resident_for(const struct journey *journey, uint64_t since, uint32_t hop,
-                                         bool is_whole)
-{
-    return (struct inside){journey->shown_id, since, hop, journey->kind, true, is_whole};
-}
-
-static inline void admit(struct stats_stream *stream, const simtrack_node *node, struct entity *entity,
-                         const simtrack_stay_info *stay, uint64_t since, bool is_whole)
-{
-    struct journey *journey = stay->object_data->pointer;
-    uint32_t hop = journey_enter(stream, journey, node, since, STILL_OPEN);
-    *resident_in(entity, stay->slot) = resident_for(journey, since, hop, is_whole);
-    stay->slot_data->word = NO_HOP;
-}
-
-/* A stop leaves the residents in place: if nothing follows, they are what a deadlock holds. */
-static inline void dismiss(const struct stats_stream *stream, const simtrack_node *node,
-                           struct entity *entity, const simtrack_stay_info *stay, uint64_t until)
-{
-    struct inside *resident = resident_in(entity, stay->slot);
-    journey_exit(stream, stay->object_data->pointer, node, until, resident->hop);
-    if (stream->cutting)
-        return;
-    if (resident->is_whole)
-        histogram_add(&entity->residence, until - resident->since);
-    *resident = (struct inside){0};
-    count_object(entity, OUT, stay->object);
-}
-
-NEVER_INLINE void enter_slowly(struct stats_stream *stream, const simtrack_node *node, struct entity *entity,
-                               uint64_t tick, const simtrack_stay_info *stay, uint64_t occupancy)
-{
-    if (stream->cutting == MOVING)
-        return;
-    uint64_t clock = stream_clock(stream, tick);
-    admit(stream, node, entity, stay, tick, !stream->cutting);
-    if (stream->cutting)
-        return;
-    count_object(entity, IN, stay->object);
-    set_level(entity, clock, occupancy);
-}
-
-/* The slot's word is the place of the stay's hop if it began plainly, and otherwise NO_HOP. */
-void entity_on_enter(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
-                     const simtrack_stay_info *stay, uint64_t occupancy)
-{
-    struct stats_stream *stream = self;
-    struct entity *entity = data->pointer;
-    struct journey *journey = stay->object_data->pointer;
-    if (UNLIKELY(!stream_is_alone(stream, tick) || stay->slot >= entity->resident_slots ||
-                 !hops_have_room(journey))) {
-        enter_slowly(stream, node, entity, tick, stay, occupancy);
-        return;
-    }
-    uint64_t clock = stream_clock_plainly(stream, tick);
-    uint32_t hop = hops_put(journey, node, NULL, tick, STILL_OPEN);
-    entity->residents[stay->slot] = resident_for(journey, tick, hop, true);
-    stay->slot_data->word = hop;
-    count_object(entity, IN, stay->object);
-    journey_move(stream, journey, node, stay->object->bytes, &entity->usual_route);
-    set_level(entity, clock, occupancy);
-}
-
-NEVER_INLINE void exit_slowly(struct stats_stream *stream, const simtrack_node *node, struct entity *entity,
-                              uint64_t tick, const simtrack_stay_info *stay, uint64_t occupancy)
-{
-    if (stream->cutting == MOVING)
-        return;
-    uint64_t clock = stream_clock(stream, tick);
-    dismiss(stream, node, entity, stay, tick);
-    if (!stream->cutting)
-        set_level(entity, clock, occupancy);
-}
-
-/* The hop and the resident have mostly left the cache by now, so the usual exit only writes to them. */
-void entity_on_exit(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
-                    const simtrack_stay_info *stay, uint64_t occupancy)
-{
-    struct stats_stream *stream = self;
-    struct entity *entity = data->pointer;
-    struct journey *journey = stay->object_data->pointer;
-    uint64_t hop = stay->slot_data->word, ticks = tick - stay->since;
-    if (UNLIKELY(!stream_is_alone(stream, tick) || !hops_kept_place(journey, hop))) {
-        exit_slowly(stream, node, entity, tick, stay, occupancy);
-        return;
-    }
-    journey->hops[hop].end = tick;
-    entity->residents[stay->slot] = (struct inside){0};
-    count_object(entity, OUT, stay->object);
-    set_level(entity, stream_clock_plainly(stream, tick), occupancy);
-    histogram_add(&entity->residence, ticks);
-}
-
-/* Of a late stay, only the part counts that lies after the entity last came into sight. */
-void entity_on_late(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
-                    simtrack_late_kind kind, const simtrack_stay_info *stay, uint64_t until,
-                    uint64_t occupancy)
-{
-    struct stats_stream *stream = self;
-    struct entity *entity = data->pointer;
-    uint64_t clock = stream_clock(stream, tick), seen_from = MAX(stream->stretch_tick, entity->shown_at);
-    uint64_t since = MAX(stay->since, seen_from);
-    if (kind == SIMTRACK_LATE_STAY && until < since)
-        return;
-    until = MAX(until, seen_from);
-    uint64_t first = kind == SIMTRACK_LATE_EXIT ? clock : stream_clock_at(stream, since);
-    uint64_t last = kind == SIMTRACK_LATE_ENTER ? clock : stream_clock_at(stream, until);
-    entity->late_area += ((long double)last - (long double)first) * (long double)stay->amount;
-    entity->late_stays++;
-    if (!stay->object && kind == SIMTRACK_LATE_STAY) {
-        entity->objects[IN]++;
-        entity->objects[OUT]++;
-    } else if (!stay->object) {
-        move(entity, clock, occupancy, kind == SIMTRACK_LATE_ENTER ? 1 : -1);
-    } else {
-        if (kind != SIMTRACK_LATE_EXIT) {
-            admit(stream, node, entity, stay, since, since == stay->since);
-            count_object(entity, IN, stay->object);
-        }
-        if (kind != SIMTRACK_LATE_ENTER)
-            dismiss(stream, node, entity, stay, until);
-        set_level(entity, clock, occupancy);
-    }
-}
-
-struct waiting *entity_make_room_to_wait(struct entity *entity, const simtrack_wait_info *wait)
-{
-    if (!entity->waitings[wait->kind])
-        entity->waitings[wait->kind] = g_new0(struct waiting, 1);
-    struct waiting *waiting = entity->waitings[wait->kind];
-    uint32_t count = MAX(wait->slot + 1, 2 * waiting->slot_count);
+    if (!entity->waitings[kind])
+        entity->waitings[kind] = g_new0(struct waiting, 1);
+    struct waiting *waiting = entity->waitings[kind];
+    if (slot < waiting->slot_count)
+        return waiting;
+    uint32_t count = MAX(slot + 1, 2 * waiting->slot_count);
     waiting->openings = g_renew(struct opening, waiting->openings, count);
     while (waiting->slot_count < count)
         waiting->openings[waiting->slot_count++] = (struct opening){0};

@@ -1,10 +1,12 @@
-/* Occupancy over time, what passes through, and how long it stays. */
+/* Occupancy over time, what passes through, and how long it waits. */
 #ifndef STATS_ENTITIES_H
 #define STATS_ENTITIES_H
 
 #include "stats/collect.h"
 
-struct presence *entity_new(uint64_t empty_ticks);
+enum way { IN, OUT };
+
+struct entity *entity_new(void);
 void entity_free(struct entity *entity);
 /* Brings its figures up to `clock`. Do so before it becomes active or inactive. */
 void entity_settle(struct entity *entity, uint64_t clock);
@@ -14,20 +16,8 @@ void entity_empty(struct entity *entity, uint64_t clock);
 void entity_end_clock(struct entity *entity);
 /* Those that are. Call entity_figures first. */
 uint64_t entity_timely_exits(const struct entity *entity);
-void entity_forget_residents(struct entity *entity);
-/* For how long, by `tick`, the oldest object that is still inside has been recorded there; or 0. */
-uint64_t entity_longest_open_stay(const struct entity *entity, uint64_t tick);
-void entity_on_capacity(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
-                        uint64_t amount, bool in_bytes);
-void entity_on_occupancy(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
-                         uint64_t occupancy, int64_t change);
-void entity_on_enter(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
-                     const simtrack_stay_info *stay, uint64_t occupancy);
-void entity_on_exit(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
-                    const simtrack_stay_info *stay, uint64_t occupancy);
-void entity_on_late(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
-                    simtrack_late_kind kind, const simtrack_stay_info *stay, uint64_t until,
-                    uint64_t occupancy);
+void entity_on_capacity(struct stats_stream *stream, struct entity *entity, uint64_t tick, uint64_t amount,
+                        bool in_bytes);
 simtrack_entity_stats entity_figures(struct entity *entity, uint64_t clock);
 /* The integral of its occupancy, with what late stays add. Call entity_figures first. */
 double entity_area(const struct entity *entity);
@@ -37,29 +27,56 @@ struct tally_view entity_reasons(const struct entity *entity, simtrack_wait_kind
 /* With any wait of that kind open. */
 uint64_t entity_waited_ticks(const struct entity *entity, simtrack_wait_kind kind, uint64_t clock);
 
-/* For a wait in a slot that it has not used before. */
-struct waiting *entity_make_room_to_wait(struct entity *entity, const simtrack_wait_info *wait);
+/* With room for that slot. */
+struct waiting *entity_waiting(struct entity *entity, simtrack_wait_kind kind, uint32_t slot);
 
-static inline struct waiting *entity_begin_wait(const struct stats_stream *stream, struct entity *entity,
-                                                const simtrack_wait_info *wait, uint64_t clock)
+/* The general halves of entity_set_level and entity_on_occupancy. */
+void entity_set_level_slowly(struct entity *entity, uint64_t clock, uint64_t occupancy);
+void entity_on_move(struct stats_stream *stream, struct entity *entity, uint64_t tick, uint64_t occupancy,
+                    int64_t change);
+
+/* With masks, since whether it is empty or full is hard to predict. */
+static inline uint64_t entity_accumulate_plainly(struct entity *entity, uint64_t clock)
 {
-    struct waiting *waiting = entity->waitings[wait->kind];
-    if (UNLIKELY(!waiting || wait->slot >= waiting->slot_count))
-        waiting = entity_make_room_to_wait(entity, wait);
-    struct tally *tally = tally_find(&waiting->reasons, wait->reason, stream->name_limit);
-    opening_begin(&waiting->openings[wait->slot], tally, clock, !stream->cutting);
-    if (!waiting->open++)
-        waiting->since = clock;
-    return waiting;
+    uint64_t ticks = clock - entity->since;
+    entity->since = clock;
+    entity->area += (uint128)entity->level * ticks;
+    entity->empty_ticks += ticks & -(uint64_t)(entity->level == 0);
+    return ticks;
 }
 
-static inline void entity_end_wait(const struct stats_stream *stream, struct entity *entity,
-                                   const simtrack_wait_info *wait, uint64_t clock)
+static inline void entity_accumulate(struct entity *entity, uint64_t clock)
 {
-    struct waiting *waiting = entity->waitings[wait->kind];
-    if (!--waiting->open)
-        waiting->ticks += clock - waiting->since;
-    opening_end(&waiting->openings[wait->slot], clock, stream->cutting);
+    entity->full_ticks +=
+        entity_accumulate_plainly(entity, clock) & -(uint64_t)(entity->level >= entity->full_level);
+}
+
+/* An unknown occupancy lies above any peak. */
+ALWAYS_INLINE void entity_set_level(struct entity *entity, uint64_t clock, uint64_t occupancy)
+{
+    if (UNLIKELY(clock >= entity->due || occupancy > entity->peak)) {
+        entity_set_level_slowly(entity, clock, occupancy);
+        return;
+    }
+    entity_accumulate(entity, clock);
+    entity->other_change += occupancy - entity->level;
+    entity->level = occupancy;
+}
+
+/* The usual move touches only the entity's first cache line. */
+ALWAYS_INLINE void entity_on_occupancy(struct stats_stream *stream, struct entity *entity, uint64_t tick,
+                                       uint64_t occupancy, int64_t change)
+{
+    bool is_step = (((uint64_t)change + 1) & ~UINT64_C(2)) == 0;
+    if (UNLIKELY(!is_step || !stream_is_plain(stream, tick) || tick - stream->skipped >= entity->due ||
+                 MAX(occupancy, entity->level) >= entity->plain_below ||
+                 occupancy - entity->level != (uint64_t)change)) {
+        entity_on_move(stream, entity, tick, occupancy, change);
+        return;
+    }
+    entity_accumulate_plainly(entity, stream_clock_plainly(stream, tick));
+    entity->level = occupancy;
+    entity->steps_up += change > 0;
 }
 
 static inline bool entity_is_empty(const struct entity *entity)

@@ -1,4 +1,5 @@
 /* With --stats-follow, what a stream takes after its window: the rest of the journeys that began in it. */
+#include "stats/calls.h"
 #include "stats/hops.h"
 #include "stats/journeys.h"
 #include "stats/stats.h"
@@ -7,6 +8,7 @@
 static void on_cut(void *self, const simtrack_cut *cut)
 {
     struct stats_stream *stream = self;
+    relay_close(&stream->relay);
     stream_note_cut(stream, cut);
     stream->is_following = true;
     /* A pause leaves a gap in every life that is still going on. */
@@ -26,10 +28,12 @@ static void on_object(void *self, const simtrack_object_info *object, simtrack_d
                       const simtrack_origin *origin)
 {
     struct stats_stream *stream = self;
-    if (data->pointer || (object->created >= stream->whole_from && object->created < stream->stopped_at))
-        journey_on_object(stream, object, data, tick, origin);
+    struct journey *journey = journey_in(data);
+    if (journey || (object->created >= stream->whole_from && object->created < stream->stopped_at))
+        journey = journey_on_object(stream, journey, object, tick, origin->restated);
     else if (object->parent)
-        journey_follow_child(stream, object, data);
+        journey = journey_follow_child(stream, object);
+    data->pointer = journey ? &journey->self : NULL;
 }
 
 static void on_late(void *self, const simtrack_node *node, G_GNUC_UNUSED simtrack_data *data,
@@ -37,7 +41,7 @@ static void on_late(void *self, const simtrack_node *node, G_GNUC_UNUSED simtrac
                     uint64_t until, G_GNUC_UNUSED uint64_t occupancy)
 {
     struct stats_stream *stream = self;
-    struct journey *journey = stay->object ? stay->object_data->pointer : NULL;
+    struct journey *journey = stay->object ? journey_in(stay->object_data) : NULL;
     if (!journey || stream->cutting == MOVING)
         return;
     if (kind == SIMTRACK_LATE_EXIT)
@@ -64,7 +68,7 @@ static void on_end(void *self, G_GNUC_UNUSED const simtrack_object_info *object,
                    G_GNUC_UNUSED uint64_t token)
 {
     if (data->pointer)
-        journey_end(self, data->pointer, tick, outcome);
+        journey_end(self, journey_in(data), tick, outcome);
 }
 
 const simtrack_backend stats_following = {
@@ -74,6 +78,6 @@ const simtrack_backend stats_following = {
     .exit = on_leave,
     .object = on_object,
     .object_end = on_end,
-    .object_release = journey_on_release,
+    .object_release = calls_on_release,
     .late = on_late,
 };

@@ -53,10 +53,10 @@ static inline bool hops_take_room_for_activity(struct journey *journey)
 uint32_t hops_add(const struct stats_stream *stream, struct journey *journey, const simtrack_node *node,
                   const char *activity, uint64_t begin, uint64_t end);
 
-/* Whether a place that hops_put gave is good still. */
-static inline bool hops_kept_place(const struct journey *journey, uint64_t place)
+/* Whether the places that hops_put gave are good still. */
+static inline bool hops_keep_places(const struct journey *journey)
 {
-    return place < journey->hop_count && !journey->fold_at;
+    return !journey->fold_at;
 }
 
 /* Whether it has a hop of its own at this place, in that node, which ends at `end`. */

@@ -45,11 +45,12 @@ struct overflow {
 
 /* The members that every stay touches come first. */
 struct journey {
+    struct journey *self; /* so that it can be its own ticket: see journey_in */
     struct hop *hops;
     uint32_t hop_count, hop_room;
     const simtrack_node *place; /* where it went last, if that is known, and when */
     uint64_t placed_at;
-    uint64_t shown_id;
+    uint64_t shown_id, bytes;
     struct stripe *stripe;
     uint16_t kind;
     uint16_t value; /* the place of its class's, once it is released */
@@ -66,11 +67,19 @@ struct journey {
     const simtrack_node *creator;
     uint64_t family; /* the id of its first known ancestor, or its own */
     struct journey *parent, *children, *next_sibling, **link_to_it;
-    const simtrack_object_info *object; /* until it is released */
-    char **args;                        /* after that, if it is kept: names and values, in turn */
+    /* The core's, until it is released. A relay may lag behind it, so only a cut or a summary reads it. */
+    const simtrack_object_info *object;
+    char **args; /* after that, if it is kept: names and values, in turn */
+    bool is_imported;
     struct overflow *overflow;          /* or NULL */
     struct hop first_hops[FIRST_HOP_ROOM];
 };
+
+/* An object's word is a ticket: the address of a pointer to its journey. NULL if it has none. */
+static inline struct journey *journey_in(const simtrack_data *data)
+{
+    return data->pointer ? *(struct journey **)data->pointer : NULL;
+}
 
 struct stripe {
     _Alignas(CACHE_LINE) pthread_mutex_t lock;

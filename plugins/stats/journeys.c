@@ -47,6 +47,7 @@ static inline struct journey *take_spare(struct kind *kind)
         return journey;
     }
     journey = memset(g_new(struct journey, 1), 0, offsetof(struct journey, first_hops));
+    journey->self = journey;
     journey->hops = journey->first_hops;
     journey->hop_room = FIRST_HOP_ROOM;
     return journey;
@@ -118,6 +119,8 @@ ALWAYS_INLINE struct journey *journey_new(struct stats_stream *stream, const sim
     journey->begin = journey->given_until = object->created;
     journey->creator = object->creator;
     journey->shown_id = object_shown_id(object);
+    journey->bytes = object->bytes;
+    journey->is_imported = object->token;
     journey->object = object;
     if (object->parent)
         find_family(registry, journey, object->parent, is_restated);
@@ -125,33 +128,30 @@ ALWAYS_INLINE struct journey *journey_new(struct stats_stream *stream, const sim
     return journey;
 }
 
-void journey_follow_child(struct stats_stream *stream, const simtrack_object_info *object,
-                          simtrack_data *data)
+struct journey *journey_follow_child(struct stats_stream *stream, const simtrack_object_info *object)
 {
     struct journey *parent = registry_lock(stream->registry, object->parent);
     if (!parent)
-        return;
+        return NULL;
     journey_unlock(stream->registry, parent);
-    data->pointer = journey_new(stream, object, true);
+    return journey_new(stream, object, true);
 }
 
-void journey_on_object(void *self, const simtrack_object_info *object, simtrack_data *data, uint64_t tick,
-                       const simtrack_origin *origin)
+struct journey *journey_on_object(struct stats_stream *stream, struct journey *journey,
+                                  const simtrack_object_info *object, uint64_t tick, bool is_restated)
 {
-    struct stats_stream *stream = self;
     if (!stream->is_following)
         stream_clock(stream, tick);
-    struct journey *journey = data->pointer;
     if (!journey) {
-        data->pointer = journey = journey_new(stream, object, origin->restated);
+        journey = journey_new(stream, object, is_restated);
         simtrack_kind_stats *counts = &kind_at(stream, journey->kind)->counts;
         counts->count++;
         counts->bytes += object->bytes;
         counts->imported += object->token != 0;
     } else if (!journey->seen_by) {
-        return;
+        return journey;
     }
-    if (!origin->restated) {
+    if (!is_restated) {
         journey->place = object->creator;
         journey->placed_at = tick;
     } else if (journey->placed_at < stream->stretch_tick) {
@@ -163,6 +163,7 @@ void journey_on_object(void *self, const simtrack_object_info *object, simtrack_
     journey->seen_by = stream;
     journey->seen_in = stream->stretch_count;
     journey_unlock(stream->registry, journey);
+    return journey;
 }
 
 uint32_t journey_enter(struct stats_stream *stream, struct journey *journey, const simtrack_node *node,
@@ -170,7 +171,7 @@ uint32_t journey_enter(struct stats_stream *stream, struct journey *journey, con
 {
     const struct registry *registry = stream->registry;
     if (!stream->cutting && !stream->is_following) {
-        journey_move(stream, journey, node, journey->object->bytes, NULL);
+        journey_move(stream, journey, node, stream->now, NULL);
     } else {
         /* A cut restates entities in no order of the object's, so it cannot tell the last of several. */
         if (!stream->cutting || !journey->place)
@@ -252,7 +253,7 @@ static inline enum fate count_end(struct stats_stream *stream, const struct jour
         kind->counts.dropped++;
     } else if (outcome == SIMTRACK_OUTCOME_EXPORTED) {
         kind->counts.exported++;
-    } else if (journey->object->token || journey->begin < stream->whole_from || journey->begin > tick) {
+    } else if (journey->is_imported || journey->begin < stream->whole_from || journey->begin > tick) {
         kind->counts.incomplete++;
     } else {
         fate = FATE_WHOLE;
@@ -273,11 +274,9 @@ void journey_end(struct stats_stream *stream, struct journey *journey, uint64_t 
     journey_unlock(stream->registry, journey);
 }
 
-void journey_on_end(void *self, G_GNUC_UNUSED const simtrack_object_info *object, simtrack_data *data,
-                    uint64_t tick, const simtrack_node *node, simtrack_outcome outcome,
-                    G_GNUC_UNUSED uint64_t token)
+void journey_on_end(struct stats_stream *stream, struct journey *journey, uint64_t tick,
+                    const simtrack_node *node, simtrack_outcome outcome)
 {
-    struct stats_stream *stream = self;
     stream_clock(stream, tick);
     if (outcome != SIMTRACK_OUTCOME_DROPPED) {
         stream->last_finish = tick;
@@ -286,7 +285,6 @@ void journey_on_end(void *self, G_GNUC_UNUSED const simtrack_object_info *object
         if (presence && presence->is_active)
             OWNER_OF(presence, struct entity)->dropped++;
     }
-    struct journey *journey = data->pointer;
     journey_end(stream, journey, tick, outcome);
     if (stream->interval && outcome == SIMTRACK_OUTCOME_DONE) {
         struct kind *kind = kind_at(stream, journey->kind);
@@ -410,7 +408,7 @@ static void rank_or_retire(struct stats_stream *stream, struct journey *journey)
 }
 
 /* A journey is complete when the object and all its descendants are released, in whatever order. */
-static void release(struct stats_stream *stream, struct journey *journey)
+static void release(struct stats_stream *stream, struct journey *journey, const simtrack_object_info *object)
 {
     struct registry *registry = stream->registry;
     registry_remove(registry, journey);
@@ -418,8 +416,9 @@ static void release(struct stats_stream *stream, struct journey *journey)
     if (!journey->fate && !journey->args && journey->seen_by && !journey->seen_by->is_recording)
         journey->args = g_new0(char *, 1);
     if (stream->collector->classed_by && journey->fate == FATE_WHOLE)
-        journey->value = kind_value_place(stream, journey->object);
+        journey->value = kind_value_place(stream, object);
     journey_lock(registry, journey);
+    journey->object = object;
     if (journey->children) {
         copy_args(journey);
         journey->object = NULL;
@@ -441,9 +440,11 @@ static void release(struct stats_stream *stream, struct journey *journey)
 
 /* A stay in another partition may exit after the end, so the release comes later. One that has no end here
  * was alive when recording last stopped. */
-void journey_on_release(void *self, G_GNUC_UNUSED const simtrack_object_info *object, simtrack_data *data)
+void journey_on_release(struct stats_stream *stream, struct journey *journey, const simtrack_arg *args,
+                        uint32_t arg_count)
 {
-    release(self, data->pointer);
+    simtrack_object_info last = {.creator = journey->creator, .args = args, .arg_count = arg_count};
+    release(stream, journey, &last);
 }
 
 void journeys_settle(struct collector *collector)
@@ -452,6 +453,6 @@ void journeys_settle(struct collector *collector)
     collector->registry->is_shared = false; /* a thread that a rescue has left behind may hold a lock */
     for (guint i = 0; i < journeys->len; i++) {
         struct journey *journey = journeys->pdata[i];
-        release(journey->seen_by ? journey->seen_by : collector->streams->pdata[0], journey);
+        release(journey->seen_by ? journey->seen_by : collector_first_stream(collector), journey, journey->object);
     }
 }

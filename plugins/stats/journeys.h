@@ -6,14 +6,15 @@
 #include "stats/hops.h"
 #include "stats/traffic.h"
 
-void journey_on_object(void *self, const simtrack_object_info *object, simtrack_data *data, uint64_t tick,
-                       const simtrack_origin *origin);
-void journey_on_end(void *self, const simtrack_object_info *object, simtrack_data *data, uint64_t tick,
-                    const simtrack_node *node, simtrack_outcome outcome, uint64_t token);
-void journey_on_release(void *self, const simtrack_object_info *object, simtrack_data *data);
-/* Gives it a journey that counts for nothing but its parent's, if that has one. */
-void journey_follow_child(struct stats_stream *stream, const simtrack_object_info *object,
-                          simtrack_data *data);
+/* Returns `journey` or, if that is NULL, a new one. */
+struct journey *journey_on_object(struct stats_stream *stream, struct journey *journey,
+                                  const simtrack_object_info *object, uint64_t tick, bool is_restated);
+void journey_on_end(struct stats_stream *stream, struct journey *journey, uint64_t tick,
+                    const simtrack_node *node, simtrack_outcome outcome);
+void journey_on_release(struct stats_stream *stream, struct journey *journey, const simtrack_arg *args,
+                        uint32_t arg_count);
+/* A journey that counts for nothing but its parent's; or NULL, if that has none. */
+struct journey *journey_follow_child(struct stats_stream *stream, const simtrack_object_info *object);
 /* Counts its end, as journey_on_end does, without noting the time. */
 void journey_end(struct stats_stream *stream, struct journey *journey, uint64_t tick,
                  simtrack_outcome outcome);
@@ -26,22 +27,16 @@ void journey_exit(const struct stats_stream *stream, struct journey *journey, co
 
 /* It moves on, in time that is being recorded. `usual` is as for traffic_count. */
 ALWAYS_INLINE void journey_move(struct stats_stream *stream, struct journey *journey,
-                                const simtrack_node *node, uint64_t bytes, struct route *usual)
+                                const simtrack_node *node, uint64_t tick, struct route *usual)
 {
     const simtrack_node *from = journey->place;
     journey->place = node;
-    journey->placed_at = stream->last_move = stream->now;
+    journey->placed_at = stream->last_move = tick;
     if (from && from != node)
-        traffic_count(stream, from, node, bytes, usual);
+        traffic_count(stream, from, node, journey->bytes, usual);
 }
 
-/* The id of the object that it is tied to, or 0. */
-static inline uint64_t slice_object(const simtrack_slice *slice)
-{
-    return slice->annotations ? slice->annotations->object : 0;
-}
-
-/* The same two for an activity that is tied to the object with this id, if that is known. */
+/* As journey_enter and journey_exit, for an activity that is tied to the object with this id, if that is known. */
 uint32_t journey_begin_activity(const struct stats_stream *stream, uint64_t id, const simtrack_node *lane,
                                 const char *name, uint64_t begin, uint64_t end);
 void journey_end_activity(const struct stats_stream *stream, uint64_t id, const simtrack_node *lane,

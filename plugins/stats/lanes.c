@@ -4,14 +4,14 @@
 #include "stats/spans.h"
 #include "stats/streams.h"
 
-enum { BACKLOG_SIZE = 256, BACKLOGS_PER_SLAB = 64, BUSY_AFTER = 8, IS_FIRST_SLOT = 1 };
+enum { BACKLOG_SIZE = 256, BACKLOGS_PER_SLAB = 64, BUSY_AFTER = 8 };
 
-struct presence *lane_new(void)
+struct lane *lane_new(void)
 {
     struct lane *lane = aligned_new(sizeof *lane);
     lane->openings = &lane->first_opening;
     lane->slot_count = 1;
-    return &lane->presence;
+    return lane;
 }
 
 static void free_openings(struct lane *lane)
@@ -68,19 +68,18 @@ static void make_opening(struct lane *lane)
 }
 
 NEVER_INLINE void begin_slowly(struct stats_stream *stream, struct lane *lane, uint64_t tick,
-                               const simtrack_slice *slice, simtrack_data *slot_data)
+                               uint32_t slot, const simtrack_label *name, uint64_t object)
 {
     if (stream->cutting == MOVING)
         return;
-    if (slice->slot >= lane->slot_count)
-        add_slots(lane, slice->slot);
-    struct tally *tally = tally_find(&lane->names, slice->name, stream->name_limit);
+    if (slot >= lane->slot_count)
+        add_slots(lane, slot);
+    struct tally *tally = tally_find(&lane->names, name, stream->name_limit);
     uint64_t clock = stream_clock(stream, tick);
-    uint64_t object = slice_object(slice);
     uint32_t id = tally->label_id;
-    if (slice->slot || object || stream->cutting || !id || id >= QUICK_NAMES ||
+    if (slot || object || stream->cutting || !id || id >= QUICK_NAMES ||
         ++lane->slow_begins < BUSY_AFTER) {
-        struct opening *opening = &lane->openings[slice->slot];
+        struct opening *opening = &lane->openings[slot];
         opening_begin(opening, tally, clock, !stream->cutting);
         opening->object = object;
         if (object)
@@ -93,19 +92,15 @@ NEVER_INLINE void begin_slowly(struct stats_stream *stream, struct lane *lane, u
     lane->quick_names[id / 64] |= UINT64_C(1) << id % 64;
     lane->quick_name = id;
     lane->quick_since = clock;
-    slot_data->word = IS_FIRST_SLOT;
 }
 
-void lane_on_begin(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
-                   const simtrack_slice *slice, simtrack_data *slot_data)
+void lane_on_begin(struct stats_stream *stream, struct lane *lane, uint64_t tick, uint32_t slot,
+                   const simtrack_label *name, uint64_t object)
 {
-    (void)node;
-    struct stats_stream *stream = self;
-    struct lane *lane = data->pointer;
-    uint32_t id = slice->name->id;
-    if (UNLIKELY(slot_data->word != IS_FIRST_SLOT || !stream_is_plain(stream, tick) || id >= QUICK_NAMES ||
-                 slice_object(slice) || !(lane->quick_names[id / 64] >> id % 64 & 1))) {
-        begin_slowly(stream, lane, tick, slice, slot_data);
+    uint32_t id = name->id;
+    if (UNLIKELY(slot || !stream_is_plain(stream, tick) || id >= QUICK_NAMES || object ||
+                 !(lane->quick_names[id / 64] >> id % 64 & 1))) {
+        begin_slowly(stream, lane, tick, slot, name, object);
         return;
     }
     lane->quick_name = id;
@@ -126,16 +121,12 @@ NEVER_INLINE void end_slowly(struct stats_stream *stream, struct lane *lane, uin
     opening_end(opening, clock, stream->cutting);
 }
 
-void lane_on_end(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
-                 const simtrack_slice *slice, simtrack_data *slot_data)
+void lane_on_end(struct stats_stream *stream, struct lane *lane, uint64_t tick, uint32_t slot)
 {
-    (void)node;
-    struct stats_stream *stream = self;
-    struct lane *lane = data->pointer;
     uint64_t ticks = stream_clock_plainly(stream, tick) - lane->quick_since;
-    if (UNLIKELY(slot_data->word != IS_FIRST_SLOT || !stream_is_plain(stream, tick) || !lane->quick_name ||
+    if (UNLIKELY(slot || !stream_is_plain(stream, tick) || !lane->quick_name ||
                  ticks > UINT32_MAX / QUICK_NAMES)) {
-        end_slowly(stream, lane, tick, slice->slot);
+        end_slowly(stream, lane, tick, slot);
         return;
     }
     uint32_t count = lane->backlog_count;
@@ -146,16 +137,14 @@ void lane_on_end(void *self, const simtrack_node *node, simtrack_data *data, uin
         work_off_backlog(lane);
 }
 
-void lane_on_instant(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
-                     const simtrack_slice *slice, simtrack_data *slot_data)
+void lane_on_instant(struct stats_stream *stream, struct lane *lane, uint64_t tick, const simtrack_label *name,
+                     uint64_t object)
 {
-    (void)slot_data;
-    struct stats_stream *stream = self;
     stream->now = tick;
-    struct tally *tally = tally_find(&((struct lane *)data->pointer)->names, slice->name, stream->name_limit);
+    struct tally *tally = tally_find(&lane->names, name, stream->name_limit);
     tally->instants++;
-    if (slice_object(slice))
-        journey_begin_activity(stream, slice_object(slice), node, tally->name, tick, tick);
+    if (object)
+        journey_begin_activity(stream, object, lane->presence.node, tally->name, tick, tick);
 }
 
 struct tally_view lane_activities(const struct stats_stream *stream, struct lane *lane, uint64_t tick)

@@ -4,14 +4,14 @@
 
 #include "stats/collect.h"
 
-struct presence *lane_new(void);
+struct lane *lane_new(void);
 void lane_free(struct lane *lane);
-void lane_on_begin(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
-                   const simtrack_slice *slice, simtrack_data *slot_data);
-void lane_on_end(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
-                 const simtrack_slice *slice, simtrack_data *slot_data);
-void lane_on_instant(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
-                     const simtrack_slice *slice, simtrack_data *slot_data);
+/* `object` is the id of the one that it is tied to, or 0. */
+void lane_on_begin(struct stats_stream *stream, struct lane *lane, uint64_t tick, uint32_t slot,
+                   const simtrack_label *name, uint64_t object);
+void lane_on_end(struct stats_stream *stream, struct lane *lane, uint64_t tick, uint32_t slot);
+void lane_on_instant(struct stats_stream *stream, struct lane *lane, uint64_t tick, const simtrack_label *name,
+                     uint64_t object);
 struct tally_view lane_activities(const struct stats_stream *stream, struct lane *lane, uint64_t tick);
 
 #endif

@@ -22,6 +22,7 @@ void messages_on_log(void *self, const simtrack_node *node, G_GNUC_UNUSED simtra
     struct stats_stream *stream = self;
     if (level != SIMTRACK_LEVEL_ERROR)
         return;
+    relay_catch_up(&stream->relay);
     stream_clock(stream, tick);
     stream->error_count++;
     struct error_row row = {node->path, text, tick, 1};

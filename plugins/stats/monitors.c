@@ -1,35 +1,15 @@
 #include "stats/monitors.h"
 
-#include <math.h>
-
 #include "stats/intervals.h"
 #include "stats/streams.h"
 
-struct presence *monitor_new(void)
+struct monitor *monitor_new(void)
 {
     struct monitor *monitor = aligned_new(sizeof *monitor);
     monitor->value = monitor->last = monitor->increase = NAN;
     monitor->min = INFINITY;
     monitor->max = -INFINITY;
-    return &monitor->presence;
-}
-
-static inline void accumulate(struct monitor *monitor, uint64_t clock)
-{
-    uint64_t ticks = clock - monitor->since;
-    monitor->since = clock;
-    if (UNLIKELY(isnan(monitor->value)))
-        return;
-    monitor->area += monitor->value * (double)(int64_t)ticks;
-    monitor->ticks += ticks;
-}
-
-static inline void set_value(struct monitor *monitor, uint64_t clock, double value)
-{
-    accumulate(monitor, clock);
-    monitor->value = value;
-    monitor->min = MIN(monitor->min, value);
-    monitor->max = MAX(monitor->max, value);
+    return monitor;
 }
 
 void monitor_doubt(struct monitor *monitor, uint64_t clock)
@@ -46,7 +26,7 @@ void monitor_lose_value(struct monitor *monitor, uint64_t clock)
     monitor->is_doubted = false;
     if (isnan(monitor->value) && !monitor->count)
         return; /* a first value may yet reach back, to the start of its window */
-    accumulate(monitor, MAX(clock, monitor->since));
+    monitor_accumulate(monitor, MAX(clock, monitor->since));
     if (!isnan(monitor->value))
         monitor->last = monitor->value;
     monitor->value = NAN;
@@ -67,59 +47,32 @@ static void amend_value(const struct stats_stream *stream, struct monitor *monit
         monitor_lose_value(monitor, clock);
     else if (!stream->cutting ||
              value != monitor->value) /* so that a cut does not even change the rounding */
-        set_value(monitor, clock, value);
+        monitor_set_value(monitor, clock, value);
     intervals_amend(stream, monitor, clock);
 }
 
-static inline void take_value(struct monitor *monitor, uint64_t clock, double value)
-{
-    monitor->count++;
-    set_value(monitor, clock, value);
-}
-
-NEVER_INLINE void take_value_slowly(struct stats_stream *stream, struct monitor *monitor, uint64_t tick,
-                                    double value, uint64_t since)
+void monitor_on_value_slowly(struct stats_stream *stream, struct monitor *monitor, uint64_t tick, double value,
+                             uint64_t since)
 {
     uint64_t clock = stream_clock(stream, tick);
-    if (since != tick || stream->cutting || !stream->is_recording || !isfinite(value) || monitor->is_doubted)
+    if (since != tick || stream->cutting || !stream->is_recording || !isfinite(value) || monitor->is_doubted) {
         amend_value(stream, monitor, value, since);
-    else
-        take_value(monitor, clock, value);
-}
-
-void monitor_on_value(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick, double value,
-                      uint64_t since)
-{
-    (void)node;
-    struct stats_stream *stream = self;
-    struct monitor *monitor = data->pointer;
-    if (UNLIKELY(since != tick || !stream_is_plain(stream, tick) || !isfinite(value) ||
-                 monitor->is_doubted)) {
-        take_value_slowly(stream, monitor, tick, value, since);
         return;
     }
-    take_value(monitor, stream_clock_plainly(stream, tick), value);
+    monitor->count++;
+    monitor_set_value(monitor, clock, value);
 }
 
-void monitor_on_destroy(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick)
-{
-    if (node->kind == SIMTRACK_NODE_MONITOR && data && data->pointer)
-        monitor_lose_value(data->pointer, stream_pass(self, tick));
-}
-
-void monitor_on_add(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick, double value,
+void monitor_on_add(struct stats_stream *stream, struct monitor *monitor, uint64_t tick, double value,
                     double amount)
 {
-    struct monitor *monitor = data->pointer;
-    monitor_on_value(self, node, data, tick, value, tick);
+    monitor_on_value(stream, monitor, tick, value, tick);
     monitor->increase = (isnan(monitor->increase) ? 0 : monitor->increase) + (isfinite(amount) ? amount : 0);
 }
 
-void monitor_on_sample(void *self, G_GNUC_UNUSED const simtrack_node *node, simtrack_data *data,
-                       uint64_t tick, double value)
+void monitor_on_sample(struct stats_stream *stream, struct monitor *monitor, uint64_t tick, double value)
 {
-    struct monitor *monitor = data->pointer;
-    stream_clock(self, tick);
+    stream_clock(stream, tick);
     if (!monitor->samples)
         monitor->samples = g_new0(struct samples, 1);
     if (isfinite(value))

@@ -92,48 +92,45 @@ ALWAYS_INLINE void count_ended(const struct stats_stream *stream, struct lane *l
 }
 
 static inline struct known_span *describe(struct known_span *span, struct tally *tally,
-                                          const simtrack_slice *slice, uint64_t end)
+                                          const struct told_span *told, bool is_clipped)
 {
     span->tally = tally;
-    span->end = end;
-    span->length = end - slice->begin;
-    span->from = slice->begin;
+    span->end = told->end;
+    span->length = told->end - told->begin;
+    span->from = told->begin;
     span->recorded = 0;
-    span->is_clipped = slice->clipped;
+    span->is_clipped = is_clipped;
     return span;
 }
 
-NEVER_INLINE void keep_among_others(struct lane *lane, struct tally *tally, const simtrack_slice *slice,
-                                    uint64_t end)
+NEVER_INLINE void keep_among_others(struct lane *lane, struct tally *tally, const struct told_span *told, bool is_clipped)
 {
     struct known_span span;
     if (UNLIKELY(!lane->spans || lane->span_count == lane->span_room)) {
         lane->span_room = 2 * lane->span_room + 1;
         lane->spans = g_renew(struct known_span, lane->spans, lane->span_room);
     }
-    heap_push(lane->spans, lane->span_count, sizeof span, describe(&span, tally, slice, end), ends_first);
+    heap_push(lane->spans, lane->span_count, sizeof span, describe(&span, tally, told, is_clipped), ends_first);
 }
 
-void lane_on_span(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
-                  const simtrack_slice *slice, G_GNUC_UNUSED simtrack_data *slot_data, uint64_t end)
+void lane_on_span(struct stats_stream *stream, struct lane *lane, uint64_t tick, const struct told_span *told,
+                  bool is_clipped)
 {
-    struct stats_stream *stream = self;
-    struct lane *lane = data->pointer;
     stream->now = tick;
-    struct tally *tally = tally_find(&lane->names, slice->name, stream->name_limit);
-    if (slice_object(slice) && stream->is_recording)
-        journey_begin_activity(stream, slice_object(slice), node, tally->name, slice->begin, end);
+    struct tally *tally = tally_find(&lane->names, told->name, stream->name_limit);
+    if (told->object && stream->is_recording)
+        journey_begin_activity(stream, told->object, lane->presence.node, tally->name, told->begin, told->end);
     count_ended(stream, lane, tick);
-    if (end <= tick) {
+    if (told->end <= tick) {
         struct known_span ended;
-        count(stream, lane, describe(&ended, tally, slice, end));
+        count(stream, lane, describe(&ended, tally, told, is_clipped));
         return;
     }
-    stream->last_scheduled = MAX(stream->last_scheduled, end);
+    stream->last_scheduled = MAX(stream->last_scheduled, told->end);
     if (!lane->span_count && lane->spans)
-        describe(lane->spans, tally, slice, end);
+        describe(lane->spans, tally, told, is_clipped);
     else
-        keep_among_others(lane, tally, slice, end);
+        keep_among_others(lane, tally, told, is_clipped);
     lane->span_count++;
 }
 

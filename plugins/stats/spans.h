@@ -5,8 +5,14 @@
 
 #include "stats/collect.h"
 
-void lane_on_span(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
-                  const simtrack_slice *slice, simtrack_data *slot_data, uint64_t end);
+struct told_span {
+    const simtrack_label *name;
+    uint64_t object; /* the id of one that it is tied to, or 0 */
+    uint64_t begin, end;
+};
+
+void lane_on_span(struct stats_stream *stream, struct lane *lane, uint64_t tick, const struct told_span *told,
+                  bool is_clipped);
 /* Brings the lane's spans up to `tick`. Do so before it becomes active or inactive, and before each stop. */
 void spans_settle(const struct stats_stream *stream, struct lane *lane, uint64_t tick);
 

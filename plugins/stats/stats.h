@@ -29,5 +29,7 @@ struct snapshot {
 bool stats_take_snapshot(struct snapshot *snapshot, const simtrack_run *run);
 /* Whether a summary could be made from a signal handler at this moment. */
 bool stats_can_rescue(void *self);
+/* Brings the figures up to date, for a child that asks for them. */
+void stats_prepare_to_fork(void *self);
 
 #endif

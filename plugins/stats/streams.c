@@ -1,6 +1,7 @@
 #include "stats/streams.h"
 
 #include "stats/branches.h"
+#include "stats/copier.h"
 #include "stats/entities.h"
 #include "stats/intervals.h"
 #include "stats/journeys.h"
@@ -9,6 +10,7 @@
 #include "stats/messages.h"
 #include "stats/monitors.h"
 #include "stats/spans.h"
+#include "stats/stays.h"
 #include "stats/waits.h"
 
 uint64_t stream_recorded_at(const struct stats_stream *stream, uint64_t tick)
@@ -115,17 +117,30 @@ static void presence_free(void *data)
         monitor_free(presence_owner(presence));
 }
 
-/* A node made late in the run was idle until then. One that a cut reveals has an unknown past. */
-static struct presence *presence_new(struct stats_stream *stream, const simtrack_node *node, uint64_t clock)
+void *stream_blank_figures(const simtrack_node *node)
 {
-    uint64_t idle_ticks = stream->cutting ? 0 : clock;
-    struct presence *presence = node->kind == SIMTRACK_NODE_ENTITY ? entity_new(idle_ticks)
-                                : node->kind == SIMTRACK_NODE_LANE ? lane_new()
-                                                                   : monitor_new();
-    *presence = (struct presence){.node = node, .earlier_ticks = idle_ticks};
+    if (node->kind == SIMTRACK_NODE_ENTITY)
+        return entity_new();
+    return node->kind == SIMTRACK_NODE_LANE ? (void *)lane_new() : monitor_new();
+}
+
+static struct presence *presence_in(void *figures, const simtrack_node *node)
+{
+    if (node->kind == SIMTRACK_NODE_ENTITY)
+        return &((struct entity *)figures)->presence;
+    return node->kind == SIMTRACK_NODE_LANE ? &((struct lane *)figures)->presence
+                                            : &((struct monitor *)figures)->presence;
+}
+
+/* A node made late in the run was idle until then. One that a cut reveals has an unknown past. */
+static void presence_start(struct stats_stream *stream, struct presence *presence, const simtrack_node *node,
+                           uint64_t clock)
+{
+    *presence = (struct presence){.node = node, .earlier_ticks = stream->cutting ? 0 : clock};
+    if (node->kind == SIMTRACK_NODE_ENTITY)
+        OWNER_OF(presence, struct entity)->empty_ticks = presence->earlier_ticks;
     g_hash_table_insert(stream->presences, (gpointer)node, presence);
     branches_add(stream, node);
-    return presence;
 }
 
 void stream_note_node(struct stats_stream *stream, const simtrack_node *node)
@@ -133,32 +148,30 @@ void stream_note_node(struct stats_stream *stream, const simtrack_node *node)
     g_hash_table_add(stream->named, (gpointer)node);
 }
 
-void stats_stream_node(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
-                       simtrack_level level)
+void stream_on_node(struct stats_stream *stream, const simtrack_node *node, void *figures, uint64_t tick,
+                    bool is_traced)
 {
-    struct stats_stream *stream = self;
-    bool is_traced = level == SIMTRACK_LEVEL_TRACE;
-    if (!data || (!data->pointer && !is_traced)) {
+    if (!figures) {
         stream_note_node(stream, node);
         return;
     }
     uint64_t clock = stream_pass(stream, tick);
-    struct presence *presence = data->pointer ? g_hash_table_lookup(stream->presences, node) : NULL;
-    if (!presence)
-        presence = presence_new(stream, node, clock);
-    data->pointer = presence_owner(presence);
+    struct presence *presence = presence_in(figures, node);
+    if (!presence->node)
+        presence_start(stream, presence, node, clock);
+    g_assert(g_hash_table_lookup(stream->presences, node) == presence); // TEMP
     presence->declared_in = stream->stretch_count;
     presence_set_active(stream, presence, is_traced, tick);
     bool is_restated = stream->cutting == CUTTING && !stream->is_stopping;
     if (node->kind == SIMTRACK_NODE_MONITOR && is_restated)
-        monitor_doubt(data->pointer, clock);
+        monitor_doubt(figures, clock);
     if (node->kind == SIMTRACK_NODE_ENTITY && is_restated)
-        entity_forget_residents(data->pointer);
+        stays_forget(figures);
     /* If it has a capacity or an occupancy, they come next. One that was destroyed and made again has none.
      */
     if (node->kind == SIMTRACK_NODE_ENTITY && is_traced) {
-        entity_on_capacity(stream, node, data, tick, UINT64_MAX, false);
-        entity_empty(data->pointer, clock);
+        entity_on_capacity(stream, figures, tick, UINT64_MAX, false);
+        entity_empty(figures, clock);
     }
 }
 
@@ -206,6 +219,7 @@ static void end_clock_if_entity(gpointer node, gpointer presence, G_GNUC_UNUSED 
 void stats_stream_clock_end(void *self, uint64_t tick)
 {
     struct stats_stream *stream = self;
+    relay_catch_up(&stream->relay);
     uint64_t clock = stream_clock(stream, tick);
     if (!clock)
         return;
@@ -219,6 +233,7 @@ void stats_stream_clock_end(void *self, uint64_t tick)
  * run. */
 static void move_without_event(struct stats_stream *stream, uint64_t tick)
 {
+    relay_catch_up(&stream->relay);
     if (stream->is_recording && !stream->cutting && stream->now > stream->clock_end)
         stream->last_scheduled = MAX(stream->last_scheduled, stream->now);
     stream->now = tick;
@@ -254,6 +269,7 @@ void stats_stream_cut(void *self, const simtrack_cut *cut)
 void stats_stream_metadata(void *self, uint64_t tick, const char *key, const char *value)
 {
     (void)tick;
+    /* No call that is relayed touches it, so this need not wait. */
     g_hash_table_replace(((struct stats_stream *)self)->metadata, g_strdup(key), g_strdup(value));
 }
 
@@ -281,7 +297,7 @@ static void inherit(struct stats_stream *stream, struct stats_stream *parent, co
 void *stats_stream_open(void *self, const simtrack_partition_info *partition)
 {
     struct collector *collector = self;
-    struct stats_stream *stream = g_new(struct stats_stream, 1);
+    struct stats_stream *stream = aligned_new(sizeof *stream);
     *stream = (struct stats_stream){
         .now = partition->tick,
         .clock_limit = UINT64_MAX,
@@ -303,8 +319,13 @@ void *stats_stream_open(void *self, const simtrack_partition_info *partition)
     };
     waits_init(&stream->waits);
     intervals_init(stream);
-    if (partition->index == 1)
+    if (!partition->index)
+        relay_open(&stream->relay, copier_thread(collector->copier), stream);
+    if (partition->index == 1) {
+        /* Partitions share journeys, so each must be up to date before the model hands an object on. */
+        relay_close(&collector_first_stream(collector)->relay);
         collector->registry->is_shared = true;
+    }
     for (guint i = 0; partition->index && i < collector->streams->len; i++)
         if (((struct stats_stream *)collector->streams->pdata[i])->index == partition->parent)
             inherit(stream, collector->streams->pdata[i], partition->root);
@@ -335,7 +356,8 @@ void stats_stream_free(void *self)
     g_ptr_array_unref(stream->oldest);
     g_hash_table_unref(stream->value_places);
     g_array_unref(stream->interval_ends);
-    g_free(stream);
+    relay_clear(&stream->relay);
+    free(stream);
 }
 
 struct entity *collector_entity(const struct collector *collector, const simtrack_node *node)

@@ -9,8 +9,11 @@ void stats_stream_close(void *self, uint64_t tick);
 void stats_stream_free(void *self);
 void stats_stream_clock_end(void *self, uint64_t tick);
 void stats_stream_cut(void *self, const simtrack_cut *cut);
-void stats_stream_node(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
-                       simtrack_level level);
+/* An entity, a lane or a monitor that no stream knows yet. */
+void *stream_blank_figures(const simtrack_node *node);
+/* `figures` is NULL if the node is only being named. */
+void stream_on_node(struct stats_stream *stream, const simtrack_node *node, void *figures, uint64_t tick,
+                    bool is_traced);
 void stats_stream_metadata(void *self, uint64_t tick, const char *key, const char *value);
 /* In whichever stream has it. NULL if it was never recorded. */
 struct entity *collector_entity(const struct collector *collector, const simtrack_node *node);

@@ -10,6 +10,7 @@
 #include "stats/lanes.h"
 #include "stats/messages.h"
 #include "stats/monitors.h"
+#include "stats/stays.h"
 #include "stats/streams.h"
 #include "stats/traffic.h"
 #include "stats/wait_rows.h"
@@ -70,7 +71,7 @@ static void add_entity(struct summary *summary, const struct stats_stream *strea
         .starved = activity_rows(summary, &starvings),
         .dropped = entity->dropped,
         .late_stays = entity->late_stays,
-        .longest_open_stay = entity_longest_open_stay(entity, stream_last_tick(stream)),
+        .longest_open_stay = stays_longest_open(entity, stream_last_tick(stream)),
     };
     APPEND(summary->entities, row);
     struct heat_candidate candidate = {row.path, figures.mean_occupancy, entity};

@@ -35,10 +35,9 @@ void traffic_count_in_table(struct stats_stream *stream, const simtrack_node *fr
         *usual = (struct route){from, {.key = cell->key}};
 }
 
-void traffic_on_connect(void *self, const simtrack_node *node, G_GNUC_UNUSED simtrack_data *data,
-                        G_GNUC_UNUSED uint64_t tick, const simtrack_node *to)
+void traffic_on_connect(struct stats_stream *stream, const simtrack_node *from, const simtrack_node *to)
 {
-    cells_at(&((struct stats_stream *)self)->traffic, key_of(node, to))->count |= DECLARED;
+    cells_at(&stream->traffic, key_of(from, to))->count |= DECLARED;
 }
 
 static int busiest_first(gconstpointer a, gconstpointer b)

@@ -17,8 +17,7 @@ static inline void traffic_count(struct stats_stream *stream, const simtrack_nod
         traffic_count_in_table(stream, from, to, bytes, usual);
 }
 
-void traffic_on_connect(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
-                        const simtrack_node *to);
+void traffic_on_connect(struct stats_stream *stream, const simtrack_node *from, const simtrack_node *to);
 void summarize_traffic(struct summary *summary, const struct collector *collector);
 
 #endif

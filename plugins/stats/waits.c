@@ -74,14 +74,6 @@ void waits_clear(struct waits *waits)
         g_ptr_array_unref(waits->graphs[kind].junctions);
 }
 
-void waiter_lose_entity(struct waiter *waiter)
-{
-    for (unsigned kind = 0; waiter->entity && kind < WAIT_KINDS; kind++)
-        if (waiter->entity->waitings[kind])
-            waiter->entity->waitings[kind]->waiter = NULL;
-    waiter->entity = NULL;
-}
-
 /* ---- Settling a tick */
 
 /* There is one for each role that changes. Returns their end. */
@@ -214,6 +206,8 @@ NEVER_INLINE struct waiter *add_role(struct stats_stream *stream, const simtrack
 
 ALWAYS_INLINE struct waiter *waiter_for(struct stats_stream *stream, const simtrack_node *node, unsigned kind)
 {
+    if (UNLIKELY(!node))
+        return NULL;
     const struct cell *cell = cells_find(&stream->waits.waiters, node->id);
     return LIKELY(cell && ((struct waiter *)cell->item)->roles[kind]) ? cell->item
                                                                       : add_role(stream, node, kind);
@@ -259,50 +253,58 @@ ALWAYS_INLINE void look_at_ends(const struct wait *wait, uint64_t clock)
     }
 }
 
-static bool is_same(const struct wait *wait, const simtrack_wait_info *info)
+static bool is_same(const struct wait *wait, unsigned kind, struct told_wait told)
 {
-    if (wait->kind != info->kind || wait->count != info->on_count)
+    if (wait->kind != kind || wait->count != told.count)
         return false;
     for (uint32_t i = 0; i < wait->count; i++)
-        if ((wait->on[i] ? wait->on[i]->node : NULL) != info->on[i])
+        if ((wait->on[i] ? wait->on[i]->node : NULL) != told.on[i])
             return false;
     return true;
 }
 
 /* A wait that ends and begins again within a tick goes on, whatever its reason. */
-static struct wait *revive(struct waiter *waiter, const simtrack_wait_info *info)
+static struct wait *revive(const struct wait_slot *slot, struct told_wait told)
 {
-    for (struct wait **link = &waiter->changed; *link; link = &(*link)->next_changed) {
+    for (struct wait **link = &slot->waiter->changed; *link; link = &(*link)->next_changed) {
         struct wait *wait = *link;
-        if (wait->is_ended && is_same(wait, info)) {
+        if (wait->is_ended && is_same(wait, slot->kind, told)) {
             *link = wait->next_changed;
             wait->is_ended = wait->is_cleared = false;
+            if (UNLIKELY(wait->owns_reason))
+                g_free((gpointer)wait->reason);
             return wait;
         }
     }
     return NULL;
 }
 
-static struct wait *wait_new(struct stats_stream *stream, struct waiter *waiter, uint64_t tick,
-                             const simtrack_wait_info *info)
+static struct wait *wait_new(struct stats_stream *stream, struct wait_slot *slot, uint64_t tick,
+                             struct told_wait told)
 {
+    struct waiter *waiter = slot->waiter;
     struct wait *wait = stream->waits.spares;
-    if (LIKELY(wait && info->on_count <= USUAL_TARGETS))
+    if (LIKELY(wait && told.count <= USUAL_TARGETS))
         stream->waits.spares = wait->next;
     else
-        wait = g_malloc(sizeof *wait + MAX(info->on_count, USUAL_TARGETS) * sizeof(struct waiter *));
+        wait = g_malloc(sizeof *wait + MAX(told.count, USUAL_TARGETS) * sizeof(struct waiter *));
     wait->next = NULL;
     wait->link_to_it = waiter->end_of_waits;
     wait->owner = waiter;
     wait->reason = "";
     wait->since = tick;
-    wait->count = info->on_count;
-    wait->kind = (uint8_t)info->kind;
+    wait->count = told.count;
+    wait->kind = (uint8_t)slot->kind;
     wait->is_restated = stream->cutting;
     wait->is_new = true;
     wait->owns_reason = wait->is_ended = wait->is_cleared = wait->is_dead = false;
-    for (uint32_t i = 0; i < info->on_count; i++)
-        wait->on[i] = info->on[i] ? waiter_for(stream, info->on[i], info->kind) : NULL;
+    if (told.on[0] != slot->first_on) {
+        slot->first_target = waiter_for(stream, told.on[0], slot->kind);
+        slot->first_on = told.on[0];
+    }
+    wait->on[0] = slot->first_target;
+    for (uint32_t i = 1; UNLIKELY(i < told.count); i++)
+        wait->on[i] = waiter_for(stream, told.on[i], slot->kind);
     atomic_signal_fence(memory_order_release); /* a rescue finds only waits that are filled in */
     *waiter->end_of_waits = wait;
     waiter->end_of_waits = &wait->next;
@@ -310,53 +312,69 @@ static struct wait *wait_new(struct stats_stream *stream, struct waiter *waiter,
     return wait;
 }
 
-NEVER_INLINE struct waiter *find_owner(struct stats_stream *stream, const simtrack_node *node,
-                                       const simtrack_data *data, const simtrack_wait_info *info,
-                                       struct waiting *waiting)
+NEVER_INLINE void bind_slot(struct stats_stream *stream, struct wait_slot *slot, struct entity *entity)
 {
-    struct waiter *waiter = waiter_for(stream, node, info->kind);
-    if (info->shown)
-        waiter->entity = data->pointer;
-    if (waiting)
-        waiting->waiter = waiter;
-    return waiter;
+    *slot = (struct wait_slot){.stream = stream,
+                               .entity = entity,
+                               .waiter = waiter_for(stream, slot->node, slot->kind),
+                               .waiting = entity ? entity_waiting(entity, slot->kind, slot->number) : NULL,
+                               .node = slot->node,
+                               .number = slot->number,
+                               .kind = slot->kind};
+    if (entity)
+        slot->waiter->entity = entity;
 }
 
-void waits_on_begin(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
-                    const simtrack_wait_info *info)
+static inline void begin_tally(const struct stats_stream *stream, struct wait_slot *slot,
+                               const simtrack_label *reason, uint64_t clock)
 {
-    struct stats_stream *stream = self;
+    struct waiting *waiting = slot->waiting;
+    if (reason != slot->reason) {
+        slot->tally = tally_find(&waiting->reasons, reason, stream->name_limit);
+        slot->reason = reason->id ? reason : NULL;
+    }
+    opening_begin(&waiting->openings[slot->number], slot->tally, clock, !stream->cutting);
+    if (!waiting->open++)
+        waiting->since = clock;
+}
+
+static inline void end_tally(const struct stats_stream *stream, const struct wait_slot *slot, uint64_t clock)
+{
+    struct waiting *waiting = slot->waiting;
+    if (!--waiting->open)
+        waiting->ticks += clock - waiting->since;
+    opening_end(&waiting->openings[slot->number], clock, stream->cutting);
+}
+
+void waits_on_begin(struct stats_stream *stream, struct wait_slot *slot, uint64_t tick, struct entity *entity,
+                    struct told_wait told)
+{
     uint64_t clock = stream_clock(stream, tick);
     start_tick(&stream->waits, tick, clock);
-    struct waiting *waiting = LIKELY(info->shown && stream->cutting != MOVING)
-                                  ? entity_begin_wait(stream, data->pointer, info, clock)
-                                  : NULL;
-    struct waiter *waiter =
-        LIKELY(waiting && waiting->waiter) ? waiting->waiter : find_owner(stream, node, data, info, waiting);
-    struct wait *wait = revive(waiter, info);
+    if (UNLIKELY(slot->stream != stream || slot->entity != entity))
+        bind_slot(stream, slot, entity);
+    if (LIKELY(entity && stream->cutting != MOVING))
+        begin_tally(stream, slot, told.reason, clock);
+    struct wait *wait = revive(slot, told);
     if (!wait)
-        wait = wait_new(stream, waiter, tick, info);
-    if (UNLIKELY(wait->owns_reason))
-        g_free((gpointer)wait->reason);
-    wait->owns_reason = !info->reason->id;
-    wait->reason = UNLIKELY(wait->owns_reason) ? g_strdup(info->reason->text) : info->reason->text;
-    waiter->open++;
-    info->slot_data->pointer = wait;
+        wait = wait_new(stream, slot, tick, told);
+    wait->owns_reason = !told.reason->id;
+    wait->reason = UNLIKELY(wait->owns_reason) ? g_strdup(told.reason->text) : told.reason->text;
+    wait->owner->open++;
+    slot->wait = wait;
     look_at_ends(wait, clock);
 }
 
 /* A stop leaves the waits in place: if nothing follows, they are those that stand at the end. */
-void waits_on_end(void *self, G_GNUC_UNUSED const simtrack_node *node, simtrack_data *data, uint64_t tick,
-                  const simtrack_wait_info *info)
+void waits_on_end(struct stats_stream *stream, const struct wait_slot *slot, uint64_t tick, bool is_shown)
 {
-    struct stats_stream *stream = self;
     uint64_t clock = stream_clock(stream, tick);
-    if (info->shown && stream->cutting != MOVING)
-        entity_end_wait(stream, data->pointer, info, clock);
+    if (LIKELY(is_shown && stream->cutting != MOVING))
+        end_tally(stream, slot, clock);
     if (stream->is_stopping)
         return;
     start_tick(&stream->waits, tick, clock);
-    struct wait *wait = info->slot_data->pointer;
+    struct wait *wait = slot->wait;
     look_at_ends(wait, clock);
     wait->owner->open--;
     if (!wait->is_new) {

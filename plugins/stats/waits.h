@@ -4,14 +4,35 @@
 
 #include "stats/collect.h"
 
+/* One of the core's slots for waits. Its waits are mostly alike, so it remembers what the last one needed. */
+struct wait_slot {
+    struct wait *wait;
+    const struct stats_stream *stream; /* with `entity`, what the rest was looked up for */
+    const struct entity *entity;
+    struct waiter *waiter;
+    struct waiting *waiting;
+    const simtrack_label *reason;
+    struct tally *tally;
+    const simtrack_node *first_on;
+    struct waiter *first_target;
+
+    const simtrack_node *node;
+    uint32_t number;
+    simtrack_wait_kind kind;
+};
+
+struct told_wait {
+    const simtrack_label *reason;
+    const simtrack_node *const *on;
+    uint32_t count;
+};
+
 void waits_init(struct waits *waits);
 void waits_clear(struct waits *waits);
-void waits_on_begin(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
-                    const simtrack_wait_info *info);
-void waits_on_end(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
-                  const simtrack_wait_info *info);
-/* Another stream measures it from now on. */
-void waiter_lose_entity(struct waiter *waiter);
+/* `entity` is NULL if it is filtered out. */
+void waits_on_begin(struct stats_stream *stream, struct wait_slot *slot, uint64_t tick, struct entity *entity,
+                    struct told_wait told);
+void waits_on_end(struct stats_stream *stream, const struct wait_slot *slot, uint64_t tick, bool is_shown);
 /* Brings the blame of every role up to `clock`. */
 void waits_charge(struct waits *waits, uint64_t clock);
 /* Recording starts again, and will restate the waits that still stand. */

@@ -19,19 +19,22 @@ static bool answer(void *stats, size_t size, const void *figures, size_t figures
     return figures;
 }
 
-static uint64_t clock_of(const simtrack_tracker *partition)
+/* With its figures up to date. NULL if the backend is off. */
+static struct stats_stream *stream_of(simtrack_tracker *partition)
 {
-    return stream_clock_at(simtrack_backend_stream((simtrack_tracker *)partition, "stats"),
-                           simtrack_now(partition));
+    struct stats_stream *stream = simtrack_backend_stream(partition, "stats");
+    if (stream)
+        relay_catch_up(&stream->relay);
+    return stream;
 }
 
 static struct presence *presence_of(const void *handle, simtrack_node_kind kind, uint64_t *clock)
 {
     const struct node *node = handle;
-    const struct stats_stream *stream = node ? simtrack_backend_stream(node->partition, "stats") : NULL;
+    const struct stats_stream *stream = node ? stream_of(node->partition) : NULL;
     if (!stream || node->info.kind != kind)
         return NULL;
-    *clock = clock_of(node->partition);
+    *clock = stream_clock_at(stream, simtrack_now(node->partition));
     return g_hash_table_lookup(stream->presences, &node->info);
 }
 
@@ -74,7 +77,7 @@ bool simtrack_stats_lane(const simtrack_lane *lane, const char *name, simtrack_a
     if (!presence)
         return answer(stats, size, NULL, 0);
     simtrack_tracker *partition = ((const struct node *)lane)->partition;
-    return answer_tallies(lane_activities(simtrack_backend_stream(partition, "stats"),
+    return answer_tallies(lane_activities(stream_of(partition),
                                           OWNER_OF(presence, struct lane), simtrack_now(partition)),
                           name, stats, size);
 }
@@ -93,12 +96,12 @@ bool simtrack_stats_monitor(const simtrack_monitor *monitor, simtrack_monitor_st
 static GPtrArray *streams_of(simtrack_tracker *tracker)
 {
     GPtrArray *streams = g_ptr_array_new();
-    if (!simtrack_backend_stream(tracker, "stats"))
+    if (!stream_of(tracker))
         return streams;
     guint count = tracker->index ? 1 : tracker->run->partitions->len;
     for (guint i = 0; i < count; i++) {
         simtrack_tracker *partition = i ? tracker->run->partitions->pdata[i] : tracker;
-        struct stats_stream *stream = simtrack_backend_stream(partition, "stats");
+        struct stats_stream *stream = stream_of(partition);
         stream->now = simtrack_now(partition);
         g_ptr_array_add(streams, stream);
     }

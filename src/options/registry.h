@@ -16,6 +16,8 @@ struct traits {
     const char *more_files;
     /* For one whose rescue needs the heap: whether it would get through now. Async-signal-safe. */
     bool (*can_rescue)(void *self);
+    /* Comes on any thread that is about to fork. */
+    void (*prepare_to_fork)(void *self);
     /* Comes as a stream's clock is about to move from `tick` to `next`, with no event between them. It
      * returns the tick that the clock must reach before it comes again. Before a dump it comes with the two
      * equal. */

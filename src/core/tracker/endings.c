@@ -75,9 +75,14 @@ void simtrack_flush_from_signal(int signal_number)
 static void before_fork(void)
 {
     pthread_mutex_lock(&open_runs.lock);
-    for (struct run *run = open_runs.first; run; run = run->next_open)
-        if (!run->is_forked_copy)
-            g_rec_mutex_lock(&run->lock);
+    for (struct run *run = open_runs.first; run; run = run->next_open) {
+        if (run->is_forked_copy)
+            continue;
+        g_rec_mutex_lock(&run->lock);
+        for (const struct backend *backend = run->backends; backend < run->backends + run->backend_count; backend++)
+            if (backend->config->offer.traits.prepare_to_fork)
+                backend->config->offer.traits.prepare_to_fork(backend->self);
+    }
 }
 
 static void after_fork_in_parent(void)

@@ -1,0 +1,444 @@
+#include "stats/calls.h"
+
+#include "stats/lanes.h"
+#include "stats/monitors.h"
+#include "stats/spans.h"
+#include "stats/stays.h"
+#include "stats/streams.h"
+#include "stats/waits.h"
+
+enum call_kind {
+    CALL_NODE,
+    CALL_DESTROY,
+    CALL_CAPACITY,
+    CALL_CONNECT,
+    CALL_OCCUPANCY,
+    CALL_ENTER,
+    CALL_EXIT,
+    CALL_LATE,
+    CALL_VALUE,
+    CALL_ADD,
+    CALL_SAMPLE,
+    CALL_BEGIN,
+    CALL_END,
+    CALL_INSTANT,
+    CALL_SPAN,
+    CALL_OBJECT,
+    CALL_OBJECT_END,
+    CALL_RELEASE,
+    CALL_WAIT_BEGIN,
+    CALL_WAIT_END,
+};
+
+/* Each call starts with this. Calls lie end to end, so each is a whole number of words. */
+struct call {
+    enum call_kind kind;
+    uint32_t detail; /* a slot, a count or a flag */
+    void *subject;   /* an entity, a lane, a monitor, an object's ticket or a wait's slot */
+    uint64_t tick;
+};
+
+struct node_call {
+    struct call head;
+    const simtrack_node *node;
+};
+
+struct amount_call {
+    struct call head;
+    uint64_t amount;
+    int64_t change;
+};
+
+struct stay_call {
+    struct call head;
+    struct journey *const *ticket;
+    uint64_t occupancy;
+};
+
+struct late_call {
+    struct call head;
+    struct journey *const *ticket; /* or NULL */
+    struct late_stay stay;
+};
+
+struct value_call {
+    struct call head;
+    double value;
+    union {
+        uint64_t since;
+        double amount;
+    };
+};
+
+struct slice_call {
+    struct call head;
+    const simtrack_label *name;
+    uint64_t object;
+};
+
+struct span_call {
+    struct call head;
+    struct told_span span;
+};
+
+struct object_call {
+    struct call head;
+    simtrack_object_info copy;
+    const simtrack_object_info *original;
+    bool is_new;
+};
+
+/* The texts of the arguments follow them. */
+struct release_call {
+    struct call head;
+    size_t size;
+    simtrack_arg args[];
+};
+
+struct wait_call {
+    struct call head;
+    struct entity *entity;
+    const simtrack_label *reason;
+    const simtrack_node *on[];
+};
+
+/* ---- Making calls */
+
+NEVER_INLINE void make_object_call(struct stats_stream *stream, const struct object_call *call)
+{
+    struct journey **ticket = call->head.subject;
+    *ticket = journey_on_object(stream, call->is_new ? NULL : *ticket, &call->copy, call->head.tick,
+                                call->head.detail);
+    (*ticket)->object = call->original;
+}
+
+static inline size_t wait_call_size(uint32_t targets)
+{
+    return sizeof(struct wait_call) + targets * sizeof(const simtrack_node *);
+}
+
+/* Returns its size. */
+ALWAYS_INLINE size_t make(struct stats_stream *stream, const struct call *call)
+{
+    const struct node_call *node = (const void *)call;
+    const struct amount_call *amount = (const void *)call;
+    const struct stay_call *stay = (const void *)call;
+    const struct late_call *late = (const void *)call;
+    const struct value_call *value = (const void *)call;
+    const struct slice_call *slice = (const void *)call;
+    const struct release_call *release = (const void *)call;
+    const struct wait_call *wait = (const void *)call;
+    switch (call->kind) {
+    case CALL_NODE:
+        stream_on_node(stream, node->node, call->subject, call->tick, call->detail);
+        return sizeof *node;
+    case CALL_DESTROY:
+        monitor_lose_value(call->subject, stream_pass(stream, call->tick));
+        return sizeof *call;
+    case CALL_CAPACITY:
+        entity_on_capacity(stream, call->subject, call->tick, amount->amount, call->detail);
+        return sizeof *amount;
+    case CALL_CONNECT:
+        traffic_on_connect(stream, call->subject, node->node);
+        return sizeof *node;
+    case CALL_OCCUPANCY:
+        entity_on_occupancy(stream, call->subject, call->tick, amount->amount, amount->change);
+        return sizeof *amount;
+    case CALL_ENTER:
+        stay_on_enter(stream, call->subject, call->tick, *stay->ticket, call->detail, stay->occupancy);
+        return sizeof *stay;
+    case CALL_EXIT:
+        stay_on_exit(stream, call->subject, call->tick, *stay->ticket, call->detail, stay->occupancy);
+        return sizeof *stay;
+    case CALL_LATE:
+        stay_on_late(stream, call->subject, call->tick, late->ticket ? *late->ticket : NULL, &late->stay);
+        return sizeof *late;
+    case CALL_VALUE:
+        monitor_on_value(stream, call->subject, call->tick, value->value, value->since);
+        return sizeof *value;
+    case CALL_ADD:
+        monitor_on_add(stream, call->subject, call->tick, value->value, value->amount);
+        return sizeof *value;
+    case CALL_SAMPLE:
+        monitor_on_sample(stream, call->subject, call->tick, value->value);
+        return sizeof *value;
+    case CALL_BEGIN:
+        lane_on_begin(stream, call->subject, call->tick, call->detail, slice->name, slice->object);
+        return sizeof *slice;
+    case CALL_END:
+        lane_on_end(stream, call->subject, call->tick, call->detail);
+        return sizeof *call;
+    case CALL_INSTANT:
+        lane_on_instant(stream, call->subject, call->tick, slice->name, slice->object);
+        return sizeof *slice;
+    case CALL_SPAN:
+        lane_on_span(stream, call->subject, call->tick, &((const struct span_call *)call)->span, call->detail);
+        return sizeof(struct span_call);
+    case CALL_OBJECT:
+        make_object_call(stream, (const struct object_call *)call);
+        return sizeof(struct object_call);
+    case CALL_OBJECT_END:
+        journey_on_end(stream, *(struct journey **)call->subject, call->tick, node->node, call->detail);
+        return sizeof *node;
+    case CALL_RELEASE:
+        journey_on_release(stream, *(struct journey **)call->subject, release->args, call->detail);
+        return release->size;
+    case CALL_WAIT_BEGIN:
+        waits_on_begin(stream, call->subject, call->tick, wait->entity,
+                       (struct told_wait){wait->reason, wait->on, call->detail});
+        return wait_call_size(call->detail);
+    case CALL_WAIT_END:
+        waits_on_end(stream, call->subject, call->tick, call->detail);
+        return sizeof *call;
+    }
+    __builtin_unreachable();
+}
+
+void calls_make(const struct chunk *chunk)
+{
+    struct stats_stream *stream = chunk->owner;
+    for (const uint8_t *at = chunk->bytes, *end = at + chunk->size; at < end;)
+        at += make(stream, (const void *)at);
+}
+
+/* ---- Passing them on */
+
+static inline struct relay *relay_of(void *self)
+{
+    return &((struct stats_stream *)self)->relay;
+}
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): `type` is one */
+#define PASS(self, type, ...) \
+    do { \
+        struct output_stream *output = &relay_of(self)->output; \
+        if (LIKELY(relay_is_open(relay_of(self)))) { \
+            uint64_t state = stream_state(output); \
+            *(type *)(void *)stream_cursor_from(output, state) = (type){__VA_ARGS__}; \
+            stream_commit_from(output, state, sizeof(type), 0); \
+        } else { \
+            make(self, (const struct call *)&(type){__VA_ARGS__}); \
+        } \
+    } while (0)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* A label with no id lasts only for the call that brings it, and from then on most will be such. */
+static inline bool is_too_brief(void *self, const simtrack_label *label)
+{
+    return UNLIKELY(!label->id && relay_is_open(relay_of(self)));
+}
+
+void calls_on_node(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                   simtrack_level level)
+{
+    bool is_traced = level == SIMTRACK_LEVEL_TRACE;
+    if (data && !data->pointer && is_traced)
+        data->pointer = stream_blank_figures(node);
+    PASS(self, struct node_call, {CALL_NODE, is_traced, data ? data->pointer : NULL, tick}, node);
+}
+
+void calls_on_destroy(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick)
+{
+    if (node->kind == SIMTRACK_NODE_MONITOR && data && data->pointer)
+        PASS(self, struct call, CALL_DESTROY, 0, data->pointer, tick);
+}
+
+void calls_on_capacity(void *self, G_GNUC_UNUSED const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                       uint64_t amount, bool in_bytes)
+{
+    PASS(self, struct amount_call, {CALL_CAPACITY, in_bytes, data->pointer, tick}, amount, 0);
+}
+
+void calls_on_connect(void *self, const simtrack_node *node, G_GNUC_UNUSED simtrack_data *data, uint64_t tick,
+                      const simtrack_node *to)
+{
+    PASS(self, struct node_call, {CALL_CONNECT, 0, (void *)node, tick}, to);
+}
+
+void calls_on_occupancy(void *self, G_GNUC_UNUSED const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                        uint64_t occupancy, int64_t change)
+{
+    PASS(self, struct amount_call, {CALL_OCCUPANCY, 0, data->pointer, tick}, occupancy, change);
+}
+
+void calls_on_enter(void *self, G_GNUC_UNUSED const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                    const simtrack_stay_info *stay, uint64_t occupancy)
+{
+    PASS(self, struct stay_call, {CALL_ENTER, stay->slot, data->pointer, tick}, stay->object_data->pointer,
+         occupancy);
+}
+
+void calls_on_exit(void *self, G_GNUC_UNUSED const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                   const simtrack_stay_info *stay, uint64_t occupancy)
+{
+    PASS(self, struct stay_call, {CALL_EXIT, stay->slot, data->pointer, tick}, stay->object_data->pointer,
+         occupancy);
+}
+
+void calls_on_late(void *self, G_GNUC_UNUSED const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                   simtrack_late_kind kind, const simtrack_stay_info *stay, uint64_t until, uint64_t occupancy)
+{
+    PASS(self, struct late_call, {CALL_LATE, 0, data->pointer, tick},
+         stay->object ? stay->object_data->pointer : NULL,
+         {kind, stay->slot, stay->since, until, stay->amount, occupancy});
+}
+
+void calls_on_value(void *self, G_GNUC_UNUSED const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                    double value, uint64_t since)
+{
+    PASS(self, struct value_call, {CALL_VALUE, 0, data->pointer, tick}, value, {.since = since});
+}
+
+void calls_on_add(void *self, G_GNUC_UNUSED const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                  double value, double amount)
+{
+    PASS(self, struct value_call, {CALL_ADD, 0, data->pointer, tick}, value, {.amount = amount});
+}
+
+void calls_on_sample(void *self, G_GNUC_UNUSED const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                     double value)
+{
+    PASS(self, struct value_call, {CALL_SAMPLE, 0, data->pointer, tick}, value, {0});
+}
+
+/* The id of the object that it is tied to, or 0. */
+static inline uint64_t object_of(const simtrack_slice *slice)
+{
+    return slice->annotations ? slice->annotations->object : 0;
+}
+
+void calls_on_begin(void *self, G_GNUC_UNUSED const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                    const simtrack_slice *slice, G_GNUC_UNUSED simtrack_data *slot_data)
+{
+    if (is_too_brief(self, slice->name))
+        relay_close(relay_of(self));
+    PASS(self, struct slice_call, {CALL_BEGIN, slice->slot, data->pointer, tick}, slice->name, object_of(slice));
+}
+
+void calls_on_end(void *self, G_GNUC_UNUSED const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                  const simtrack_slice *slice, G_GNUC_UNUSED simtrack_data *slot_data)
+{
+    PASS(self, struct call, CALL_END, slice->slot, data->pointer, tick);
+}
+
+void calls_on_instant(void *self, G_GNUC_UNUSED const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                      const simtrack_slice *slice, G_GNUC_UNUSED simtrack_data *slot_data)
+{
+    if (is_too_brief(self, slice->name))
+        relay_close(relay_of(self));
+    PASS(self, struct slice_call, {CALL_INSTANT, 0, data->pointer, tick}, slice->name, object_of(slice));
+}
+
+void calls_on_span(void *self, G_GNUC_UNUSED const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                   const simtrack_slice *slice, G_GNUC_UNUSED simtrack_data *slot_data, uint64_t end)
+{
+    if (is_too_brief(self, slice->name))
+        relay_close(relay_of(self));
+    PASS(self, struct span_call, {CALL_SPAN, slice->clipped, data->pointer, tick},
+         {slice->name, object_of(slice), slice->begin, end});
+}
+
+void calls_on_object(void *self, const simtrack_object_info *object, simtrack_data *data, uint64_t tick,
+                     const simtrack_origin *origin)
+{
+    if (is_too_brief(self, object->kind))
+        relay_close(relay_of(self));
+    if (!relay_is_open(relay_of(self))) {
+        data->pointer = &journey_on_object(self, journey_in(data), object, tick, origin->restated)->self;
+        return;
+    }
+    bool is_new = !data->pointer;
+    if (is_new)
+        data->pointer = (void *)relay_take_ticket(relay_of(self));
+    PASS(self, struct object_call, {CALL_OBJECT, origin->restated, data->pointer, tick}, *object, object, is_new);
+}
+
+void calls_on_object_end(void *self, G_GNUC_UNUSED const simtrack_object_info *object, simtrack_data *data,
+                         uint64_t tick, const simtrack_node *node, simtrack_outcome outcome,
+                         G_GNUC_UNUSED uint64_t token)
+{
+    PASS(self, struct node_call, {CALL_OBJECT_END, outcome, data->pointer, tick}, node);
+}
+
+/* Copies it to `*room`, and moves that on, unless it will last. */
+static inline const char *keep_text(const struct relay *relay, const char *text, char **room)
+{
+    if (LIKELY(constants_hold(&relay->constants, text)))
+        return text;
+    char *copy = *room;
+    *room = stpcpy(copy, text) + 1;
+    return copy;
+}
+
+G_STATIC_ASSERT(sizeof(struct release_call) +
+                    SIMTRACK_MAX_ARGS * (sizeof(simtrack_arg) + 2 * (SIMTRACK_MAX_NAME + sizeof(uint64_t))) <=
+                OUTPUT_MAX_COMMIT);
+
+void calls_on_release(void *self, const simtrack_object_info *object, simtrack_data *data)
+{
+    struct relay *relay = relay_of(self);
+    uint32_t count = object->arg_count;
+    if (!relay_is_open(relay)) {
+        journey_on_release(self, journey_in(data), object->args, count);
+        return;
+    }
+    struct release_call *call = (void *)stream_cursor(&relay->output);
+    char *room = (char *)(call->args + count);
+    for (uint32_t i = 0; i < count; i++) {
+        call->args[i] = object->args[i];
+        call->args[i].name = keep_text(relay, object->args[i].name, &room);
+        if (UNLIKELY(object->args[i].type == SIMTRACK_ARG_STRING))
+            call->args[i].as.string = keep_text(relay, object->args[i].as.string, &room);
+    }
+    call->head = (struct call){CALL_RELEASE, count, data->pointer, 0};
+    call->size = ((size_t)(room - (char *)call) + sizeof(uint64_t) - 1) / sizeof(uint64_t) * sizeof(uint64_t);
+    relay_return_ticket(relay, (struct journey **)data->pointer);
+    stream_commit(&relay->output, call->size, 0);
+}
+
+ALWAYS_INLINE void pass_wait(void *self, const simtrack_data *data, uint64_t tick, const simtrack_wait_info *wait)
+{
+    struct output_stream *output = &relay_of(self)->output;
+    struct entity *entity = wait->shown ? data->pointer : NULL;
+    uint32_t count = wait->on_count;
+    if (UNLIKELY(!relay_is_open(relay_of(self)))) {
+        waits_on_begin(self, wait->slot_data->pointer, tick, entity,
+                       (struct told_wait){wait->reason, wait->on, count});
+        return;
+    }
+    uint64_t state = stream_state(output);
+    struct wait_call *call = (void *)stream_cursor_from(output, state);
+    *call = (struct wait_call){{CALL_WAIT_BEGIN, count, wait->slot_data->pointer, tick}, entity, wait->reason};
+    call->on[0] = wait->on[0];
+    for (uint32_t i = 1; UNLIKELY(i < count); i++)
+        call->on[i] = wait->on[i];
+    stream_commit_from(output, state, wait_call_size(count), 0);
+}
+
+NEVER_INLINE void prepare_and_pass_wait(void *self, const simtrack_node *node, const simtrack_data *data,
+                                        uint64_t tick, const simtrack_wait_info *wait)
+{
+    if (is_too_brief(self, wait->reason))
+        relay_close(relay_of(self));
+    if (!wait->slot_data->pointer) {
+        struct wait_slot *slot = relay_block(relay_of(self), sizeof *slot);
+        *slot = (struct wait_slot){.node = node, .number = wait->slot, .kind = wait->kind};
+        wait->slot_data->pointer = slot;
+    }
+    pass_wait(self, data, tick, wait);
+}
+
+void calls_on_wait_begin(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                         const simtrack_wait_info *wait)
+{
+    if (UNLIKELY(!wait->slot_data->pointer || !wait->reason->id))
+        prepare_and_pass_wait(self, node, data, tick, wait);
+    else
+        pass_wait(self, data, tick, wait);
+}
+
+void calls_on_wait_end(void *self, G_GNUC_UNUSED const simtrack_node *node, G_GNUC_UNUSED simtrack_data *data,
+                       uint64_t tick, const simtrack_wait_info *wait)
+{
+    PASS(self, struct call, CALL_WAIT_END, wait->shown, wait->slot_data->pointer, tick);
+}
