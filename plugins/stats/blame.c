@@ -44,8 +44,10 @@ void blame_charge_slowly(struct role *role, uint64_t clock)
 ALWAYS_INLINE void link_unless_cycle(struct role *role, uint64_t clock)
 {
     struct role *root = role_root(role->on);
-    if (root == role)
+    if (UNLIKELY(root == role)) {
+        role->graph->cycles++;
         return;
+    }
     blame_charge(root, clock);
     forest_link(&role->vertex, &role->on->vertex);
 }
@@ -61,10 +63,14 @@ void blame_detach_waiting(struct role *role, uint64_t clock)
         if (role->junction < role->graph->junctions->len)
             ((struct role *)role->graph->junctions->pdata[role->junction])->junction = role->junction;
     }
+    bool had_cycle = role_closes_cycle(root);
     if (root != role)
         forest_cut(&role->vertex);
     role->on = NULL;
-    if (role_closes_cycle(root))
+    if (LIKELY(!had_cycle))
+        return;
+    role->graph->cycles--;
+    if (root != role)
         link_unless_cycle(root, clock);
 }
 

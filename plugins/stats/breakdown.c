@@ -87,14 +87,20 @@ void breakdown_add(struct stats_stream *stream, const struct journey *journey)
     unsigned band = band_of(left);
     uint64_t key = key_of(journey->value, band < kind->floor_band ? 0 : band, WHOLE_BAND);
     cell_add(cells_at(cells, key), 1, 0);
+    struct cells known = *cells; /* a copy, which stays in registers */
     /* A child in a partition whose clock ran ahead may have had more time given out than there is. */
     for (const struct hop *hop = journey->hops, *end = hop + journey->hop_count; hop < end; hop++) {
-        if (!hop->own)
-            continue;
         uint64_t own = MIN(hop->own, left);
-        if (LIKELY(own))
-            cell_add(cells_at(cells, key | place_of(hop->node->id)), 0, own);
+        if (!own)
+            continue;
         left -= own;
+        uint64_t own_key = key + place_of(hop->node->id);
+        struct cell *cell = cells_find_among_some(&known, own_key);
+        if (UNLIKELY(!cell)) {
+            cell = cells_insert(cells, own_key);
+            known = *cells;
+        }
+        cell_add(cell, 0, own);
     }
     if (UNLIKELY(journey->overflow)) {
         FOR_EACH_CELL(cell, &journey->overflow->own)

@@ -97,8 +97,7 @@ struct release_call {
 
 struct wait_call {
     struct call head;
-    struct entity *entity;
-    const simtrack_label *reason;
+    struct told_wait wait;
     const simtrack_node *on[];
 };
 
@@ -112,13 +111,8 @@ NEVER_INLINE void make_object_call(struct stats_stream *stream, const struct obj
     (*ticket)->object = call->original;
 }
 
-static inline size_t wait_call_size(uint32_t targets)
-{
-    return sizeof(struct wait_call) + targets * sizeof(const simtrack_node *);
-}
-
-/* Returns its size. */
-ALWAYS_INLINE size_t make(struct stats_stream *stream, const struct call *call)
+/* Returns its end. */
+ALWAYS_INLINE const void *make(struct stats_stream *stream, const struct call *call)
 {
     const struct node_call *node = (const void *)call;
     const struct amount_call *amount = (const void *)call;
@@ -126,70 +120,71 @@ ALWAYS_INLINE size_t make(struct stats_stream *stream, const struct call *call)
     const struct late_call *late = (const void *)call;
     const struct value_call *value = (const void *)call;
     const struct slice_call *slice = (const void *)call;
+    const struct span_call *span = (const void *)call;
+    const struct object_call *object = (const void *)call;
     const struct release_call *release = (const void *)call;
     const struct wait_call *wait = (const void *)call;
     switch (call->kind) {
     case CALL_NODE:
         stream_on_node(stream, node->node, call->subject, call->tick, call->detail);
-        return sizeof *node;
+        return node + 1;
     case CALL_DESTROY:
         monitor_lose_value(call->subject, stream_pass(stream, call->tick));
-        return sizeof *call;
+        return call + 1;
     case CALL_CAPACITY:
         entity_on_capacity(stream, call->subject, call->tick, amount->amount, call->detail);
-        return sizeof *amount;
+        return amount + 1;
     case CALL_CONNECT:
         traffic_on_connect(stream, call->subject, node->node);
-        return sizeof *node;
+        return node + 1;
     case CALL_OCCUPANCY:
         entity_on_occupancy(stream, call->subject, call->tick, amount->amount, amount->change);
-        return sizeof *amount;
+        return amount + 1;
     case CALL_ENTER:
         stay_on_enter(stream, call->subject, call->tick, *stay->ticket, call->detail, stay->occupancy);
-        return sizeof *stay;
+        return stay + 1;
     case CALL_EXIT:
         stay_on_exit(stream, call->subject, call->tick, *stay->ticket, call->detail, stay->occupancy);
-        return sizeof *stay;
+        return stay + 1;
     case CALL_LATE:
         stay_on_late(stream, call->subject, call->tick, late->ticket ? *late->ticket : NULL, &late->stay);
-        return sizeof *late;
+        return late + 1;
     case CALL_VALUE:
         monitor_on_value(stream, call->subject, call->tick, value->value, value->since);
-        return sizeof *value;
+        return value + 1;
     case CALL_ADD:
         monitor_on_add(stream, call->subject, call->tick, value->value, value->amount);
-        return sizeof *value;
+        return value + 1;
     case CALL_SAMPLE:
         monitor_on_sample(stream, call->subject, call->tick, value->value);
-        return sizeof *value;
+        return value + 1;
     case CALL_BEGIN:
         lane_on_begin(stream, call->subject, call->tick, call->detail, slice->name, slice->object);
-        return sizeof *slice;
+        return slice + 1;
     case CALL_END:
         lane_on_end(stream, call->subject, call->tick, call->detail);
-        return sizeof *call;
+        return call + 1;
     case CALL_INSTANT:
         lane_on_instant(stream, call->subject, call->tick, slice->name, slice->object);
-        return sizeof *slice;
+        return slice + 1;
     case CALL_SPAN:
-        lane_on_span(stream, call->subject, call->tick, &((const struct span_call *)call)->span, call->detail);
-        return sizeof(struct span_call);
+        lane_on_span(stream, call->subject, call->tick, &span->span);
+        return span + 1;
     case CALL_OBJECT:
-        make_object_call(stream, (const struct object_call *)call);
-        return sizeof(struct object_call);
+        make_object_call(stream, object);
+        return object + 1;
     case CALL_OBJECT_END:
         journey_on_end(stream, *(struct journey **)call->subject, call->tick, node->node, call->detail);
-        return sizeof *node;
+        return node + 1;
     case CALL_RELEASE:
         journey_on_release(stream, *(struct journey **)call->subject, release->args, call->detail);
-        return release->size;
+        return (const uint8_t *)call + release->size;
     case CALL_WAIT_BEGIN:
-        waits_on_begin(stream, call->subject, call->tick, wait->entity,
-                       (struct told_wait){wait->reason, wait->on, call->detail});
-        return wait_call_size(call->detail);
+        waits_on_begin(stream, call->subject, call->tick, &wait->wait, wait->on, call->detail);
+        return wait->on + call->detail;
     case CALL_WAIT_END:
         waits_on_end(stream, call->subject, call->tick, call->detail);
-        return sizeof *call;
+        return call + 1;
     }
     __builtin_unreachable();
 }
@@ -197,8 +192,8 @@ ALWAYS_INLINE size_t make(struct stats_stream *stream, const struct call *call)
 void calls_make(const struct chunk *chunk)
 {
     struct stats_stream *stream = chunk->owner;
-    for (const uint8_t *at = chunk->bytes, *end = at + chunk->size; at < end;)
-        at += make(stream, (const void *)at);
+    for (const void *at = chunk->bytes, *end = chunk->bytes + chunk->size; at < end;)
+        at = make(stream, at);
 }
 
 /* ---- Passing them on */
@@ -209,23 +204,28 @@ static inline struct relay *relay_of(void *self)
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `type` is one */
-#define PASS(self, type, ...) \
+#define KEEP(self, type, ...) \
     do { \
         struct output_stream *output = &relay_of(self)->output; \
-        if (LIKELY(relay_is_open(relay_of(self)))) { \
-            uint64_t state = stream_state(output); \
-            *(type *)(void *)stream_cursor_from(output, state) = (type){__VA_ARGS__}; \
-            stream_commit_from(output, state, sizeof(type), 0); \
-        } else { \
+        uint64_t state = stream_state(output); \
+        *(type *)(void *)stream_cursor_from(output, state) = (type){__VA_ARGS__}; \
+        stream_commit_from(output, state, sizeof(type), 0); \
+    } while (0)
+
+#define PASS(self, type, ...) \
+    do { \
+        if (LIKELY(relay_is_open(relay_of(self)))) \
+            KEEP(self, type, __VA_ARGS__); \
+        else \
             make(self, (const struct call *)&(type){__VA_ARGS__}); \
-        } \
     } while (0)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* A label with no id lasts only for the call that brings it, and from then on most will be such. */
-static inline bool is_too_brief(void *self, const simtrack_label *label)
+/* A label with no id lasts only as long as the call that brings it, and after the first there will be many. */
+static inline void close_unless_lasting(void *self, const simtrack_label *label)
 {
-    return UNLIKELY(!label->id && relay_is_open(relay_of(self)));
+    if (UNLIKELY(!label->id))
+        relay_close_after_next(relay_of(self));
 }
 
 void calls_on_node(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
@@ -261,11 +261,21 @@ void calls_on_occupancy(void *self, G_GNUC_UNUSED const simtrack_node *node, sim
     PASS(self, struct amount_call, {CALL_OCCUPANCY, 0, data->pointer, tick}, occupancy, change);
 }
 
+/* This and the others of its name are out of line, so that a call that is kept needs no stack frame. */
+NEVER_INLINE void enter_now(void *self, struct entity *entity, uint64_t tick, const simtrack_stay_info *stay,
+                            uint64_t occupancy)
+{
+    stay_on_enter(self, entity, tick, *(struct journey **)stay->object_data->pointer, stay->slot, occupancy);
+}
+
 void calls_on_enter(void *self, G_GNUC_UNUSED const simtrack_node *node, simtrack_data *data, uint64_t tick,
                     const simtrack_stay_info *stay, uint64_t occupancy)
 {
-    PASS(self, struct stay_call, {CALL_ENTER, stay->slot, data->pointer, tick}, stay->object_data->pointer,
-         occupancy);
+    if (LIKELY(relay_is_open(relay_of(self))))
+        KEEP(self, struct stay_call, {CALL_ENTER, stay->slot, data->pointer, tick}, stay->object_data->pointer,
+             occupancy);
+    else
+        enter_now(self, data->pointer, tick, stay, occupancy);
 }
 
 void calls_on_exit(void *self, G_GNUC_UNUSED const simtrack_node *node, simtrack_data *data, uint64_t tick,
@@ -310,8 +320,7 @@ static inline uint64_t object_of(const simtrack_slice *slice)
 void calls_on_begin(void *self, G_GNUC_UNUSED const simtrack_node *node, simtrack_data *data, uint64_t tick,
                     const simtrack_slice *slice, G_GNUC_UNUSED simtrack_data *slot_data)
 {
-    if (is_too_brief(self, slice->name))
-        relay_close(relay_of(self));
+    close_unless_lasting(self, slice->name);
     PASS(self, struct slice_call, {CALL_BEGIN, slice->slot, data->pointer, tick}, slice->name, object_of(slice));
 }
 
@@ -324,33 +333,41 @@ void calls_on_end(void *self, G_GNUC_UNUSED const simtrack_node *node, simtrack_
 void calls_on_instant(void *self, G_GNUC_UNUSED const simtrack_node *node, simtrack_data *data, uint64_t tick,
                       const simtrack_slice *slice, G_GNUC_UNUSED simtrack_data *slot_data)
 {
-    if (is_too_brief(self, slice->name))
-        relay_close(relay_of(self));
+    close_unless_lasting(self, slice->name);
     PASS(self, struct slice_call, {CALL_INSTANT, 0, data->pointer, tick}, slice->name, object_of(slice));
 }
 
 void calls_on_span(void *self, G_GNUC_UNUSED const simtrack_node *node, simtrack_data *data, uint64_t tick,
                    const simtrack_slice *slice, G_GNUC_UNUSED simtrack_data *slot_data, uint64_t end)
 {
-    if (is_too_brief(self, slice->name))
-        relay_close(relay_of(self));
-    PASS(self, struct span_call, {CALL_SPAN, slice->clipped, data->pointer, tick},
-         {slice->name, object_of(slice), slice->begin, end});
+    close_unless_lasting(self, slice->name);
+    PASS(self, struct span_call, {CALL_SPAN, 0, data->pointer, tick},
+         {slice->name, object_of(slice), slice->begin, end, slice->clipped});
+}
+
+NEVER_INLINE void meet_object_now(void *self, const simtrack_object_info *object, simtrack_data *data,
+                                  uint64_t tick, const simtrack_origin *origin)
+{
+    data->pointer = &journey_on_object(self, journey_in(data), object, tick, origin->restated)->self;
 }
 
 void calls_on_object(void *self, const simtrack_object_info *object, simtrack_data *data, uint64_t tick,
                      const simtrack_origin *origin)
 {
-    if (is_too_brief(self, object->kind))
-        relay_close(relay_of(self));
-    if (!relay_is_open(relay_of(self))) {
-        data->pointer = &journey_on_object(self, journey_in(data), object, tick, origin->restated)->self;
+    struct relay *relay = relay_of(self);
+    if (UNLIKELY(!relay_is_open(relay))) {
+        meet_object_now(self, object, data, tick, origin);
         return;
     }
-    bool is_new = !data->pointer;
-    if (is_new)
-        data->pointer = (void *)relay_take_ticket(relay_of(self));
-    PASS(self, struct object_call, {CALL_OBJECT, origin->restated, data->pointer, tick}, *object, object, is_new);
+    close_unless_lasting(self, object->kind);
+    struct object_call *call = (void *)stream_cursor(&relay->output);
+    call->head = (struct call){CALL_OBJECT, origin->restated, data->pointer, tick};
+    call->copy = *object;
+    call->original = object;
+    call->is_new = !data->pointer;
+    if (call->is_new)
+        call->head.subject = data->pointer = (void *)relay_take_ticket(relay);
+    stream_commit(&relay->output, sizeof *call, 0);
 }
 
 void calls_on_object_end(void *self, G_GNUC_UNUSED const simtrack_object_info *object, simtrack_data *data,
@@ -361,13 +378,13 @@ void calls_on_object_end(void *self, G_GNUC_UNUSED const simtrack_object_info *o
 }
 
 /* Copies it to `*room`, and moves that on, unless it will last. */
-static inline const char *keep_text(const struct relay *relay, const char *text, char **room)
+static inline void keep_text(const struct relay *relay, const char **text, char **room)
 {
-    if (LIKELY(constants_hold(&relay->constants, text)))
-        return text;
-    char *copy = *room;
-    *room = stpcpy(copy, text) + 1;
-    return copy;
+    if (LIKELY(constants_hold(&relay->constants, *text)))
+        return;
+    const char *original = *text;
+    *text = *room;
+    *room = stpcpy(*room, original) + 1;
 }
 
 G_STATIC_ASSERT(sizeof(struct release_call) +
@@ -384,11 +401,12 @@ void calls_on_release(void *self, const simtrack_object_info *object, simtrack_d
     }
     struct release_call *call = (void *)stream_cursor(&relay->output);
     char *room = (char *)(call->args + count);
-    for (uint32_t i = 0; i < count; i++) {
-        call->args[i] = object->args[i];
-        call->args[i].name = keep_text(relay, object->args[i].name, &room);
-        if (UNLIKELY(object->args[i].type == SIMTRACK_ARG_STRING))
-            call->args[i].as.string = keep_text(relay, object->args[i].as.string, &room);
+    const simtrack_arg *from = object->args;
+    for (simtrack_arg *arg = call->args, *end = arg + count; arg < end; arg++) {
+        *arg = *from++;
+        keep_text(relay, &arg->name, &room);
+        if (UNLIKELY(arg->type == SIMTRACK_ARG_STRING))
+            keep_text(relay, &arg->as.string, &room);
     }
     call->head = (struct call){CALL_RELEASE, count, data->pointer, 0};
     call->size = ((size_t)(room - (char *)call) + sizeof(uint64_t) - 1) / sizeof(uint64_t) * sizeof(uint64_t);
@@ -396,45 +414,49 @@ void calls_on_release(void *self, const simtrack_object_info *object, simtrack_d
     stream_commit(&relay->output, call->size, 0);
 }
 
-ALWAYS_INLINE void pass_wait(void *self, const simtrack_data *data, uint64_t tick, const simtrack_wait_info *wait)
+static inline struct told_wait describe_wait(const simtrack_data *data, const simtrack_wait_info *wait)
 {
-    struct output_stream *output = &relay_of(self)->output;
-    struct entity *entity = wait->shown ? data->pointer : NULL;
-    uint32_t count = wait->on_count;
-    if (UNLIKELY(!relay_is_open(relay_of(self)))) {
-        waits_on_begin(self, wait->slot_data->pointer, tick, entity,
-                       (struct told_wait){wait->reason, wait->on, count});
-        return;
-    }
-    uint64_t state = stream_state(output);
-    struct wait_call *call = (void *)stream_cursor_from(output, state);
-    *call = (struct wait_call){{CALL_WAIT_BEGIN, count, wait->slot_data->pointer, tick}, entity, wait->reason};
-    call->on[0] = wait->on[0];
-    for (uint32_t i = 1; UNLIKELY(i < count); i++)
-        call->on[i] = wait->on[i];
-    stream_commit_from(output, state, wait_call_size(count), 0);
+    return (struct told_wait){LIKELY(wait->shown) ? data->pointer : NULL, wait->reason};
 }
 
-NEVER_INLINE void prepare_and_pass_wait(void *self, const simtrack_node *node, const simtrack_data *data,
-                                        uint64_t tick, const simtrack_wait_info *wait)
+NEVER_INLINE void begin_wait_now(void *self, const simtrack_data *data, uint64_t tick,
+                                 const simtrack_wait_info *wait)
 {
-    if (is_too_brief(self, wait->reason))
-        relay_close(relay_of(self));
-    if (!wait->slot_data->pointer) {
-        struct wait_slot *slot = relay_block(relay_of(self), sizeof *slot);
-        *slot = (struct wait_slot){.node = node, .number = wait->slot, .kind = wait->kind};
-        wait->slot_data->pointer = slot;
-    }
-    pass_wait(self, data, tick, wait);
+    struct told_wait told = describe_wait(data, wait);
+    waits_on_begin(self, wait->slot_data->pointer, tick, &told, wait->on, wait->on_count);
+}
+
+NEVER_INLINE void begin_first_wait(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
+                                   const simtrack_wait_info *wait)
+{
+    struct wait_slot *slot = relay_block(relay_of(self), sizeof *slot);
+    *slot = (struct wait_slot){.node = node, .number = wait->slot, .kind = wait->kind};
+    wait->slot_data->pointer = slot;
+    calls_on_wait_begin(self, node, data, tick, wait);
 }
 
 void calls_on_wait_begin(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
                          const simtrack_wait_info *wait)
 {
-    if (UNLIKELY(!wait->slot_data->pointer || !wait->reason->id))
-        prepare_and_pass_wait(self, node, data, tick, wait);
-    else
-        pass_wait(self, data, tick, wait);
+    struct output_stream *output = &relay_of(self)->output;
+    struct wait_slot *slot = wait->slot_data->pointer;
+    if (UNLIKELY(!slot)) {
+        begin_first_wait(self, node, data, tick, wait);
+        return;
+    }
+    if (UNLIKELY(!relay_is_open(relay_of(self)))) {
+        begin_wait_now(self, data, tick, wait);
+        return;
+    }
+    close_unless_lasting(self, wait->reason);
+    uint64_t state = stream_state(output);
+    uint32_t count = wait->on_count;
+    struct wait_call *call = (void *)stream_cursor_from(output, state);
+    *call = (struct wait_call){{CALL_WAIT_BEGIN, count, slot, tick}, describe_wait(data, wait)};
+    call->on[0] = wait->on[0];
+    for (uint32_t i = 1; UNLIKELY(i < count); i++)
+        call->on[i] = wait->on[i];
+    stream_commit_from(output, state, sizeof *call + count * sizeof(const simtrack_node *), 0);
 }
 
 void calls_on_wait_end(void *self, G_GNUC_UNUSED const simtrack_node *node, G_GNUC_UNUSED simtrack_data *data,

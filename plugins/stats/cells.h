@@ -36,11 +36,9 @@ static inline size_t cells_next_probe(const struct cells *cells, size_t probe)
     return (probe + 1) & (2 * (size_t)cells->room - 1);
 }
 
-/* NULL if there is none. */
-ALWAYS_INLINE struct cell *cells_find(const struct cells *cells, uint64_t key)
+/* As cells_find, in a table that is not empty. */
+ALWAYS_INLINE struct cell *cells_find_among_some(const struct cells *cells, uint64_t key)
 {
-    if (UNLIKELY(!cells->index))
-        return NULL;
     for (size_t probe = cells_first_probe(cells, key); LIKELY(cells->index[probe]);
          probe = cells_next_probe(cells, probe)) {
         struct cell *cell = cells->list + cells->index[probe] - 1;
@@ -48,6 +46,12 @@ ALWAYS_INLINE struct cell *cells_find(const struct cells *cells, uint64_t key)
             return cell;
     }
     return NULL;
+}
+
+/* NULL if there is none. */
+ALWAYS_INLINE struct cell *cells_find(const struct cells *cells, uint64_t key)
+{
+    return LIKELY(cells->index) ? cells_find_among_some(cells, key) : NULL;
 }
 
 /* For a key that has none. It may move the others. */
@@ -63,8 +67,11 @@ ALWAYS_INLINE struct cell *cells_at(struct cells *cells, uint64_t key)
 static inline void cell_add(struct cell *cell, uint64_t count, uint64_t total)
 {
     cell->count += count;
-    if (UNLIKELY(__builtin_add_overflow(cell->total, total, &cell->total)))
+    cell->total += total;
+    if (UNLIKELY(cell->total < total)) {
+        __asm__ volatile(""); /* a branch is shorter than a conditional move */
         cell->total = UINT64_MAX;
+    }
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments form a declaration */

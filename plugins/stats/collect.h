@@ -159,9 +159,8 @@ struct entity {
     uint64_t plain_below; /* such levels are neither full nor a new peak */
     uint128 area;
     uint64_t empty_ticks;
-    uint64_t steps_up; /* moves of one between plain levels. Those down follow from `other_change` */
+    uint32_t steps[2]; /* moves of one between plain levels: in, then out */
 
-    uint64_t other_change; /* how the level has changed otherwise, modulo 2^64 */
     uint64_t full_level, full_ticks, peak;
     uint64_t objects[2], bytes[2]; /* in, then out */
 

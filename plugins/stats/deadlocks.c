@@ -268,12 +268,29 @@ NEVER_INLINE void measure_cycle(struct waits *waits, const struct wait *wait)
         waiter->longest_cycle = MAX(waiter->longest_cycle, waits->tick - cycle->since);
 }
 
-void deadlocks_look_for_cleared(struct waits *waits, const struct wait *wait)
+static inline bool is_waited_on(const struct waiter *waiter)
 {
-    if (waits->search_credit < -FREE_WORK)
-        return;
+    for (unsigned kind = 0; kind < WAIT_KINDS; kind++)
+        if (waiter->roles[kind] && waiter->roles[kind]->followers)
+            return true;
+    return false;
+}
+
+static inline bool may_have_cleared_longer(const struct waits *waits, const struct wait *wait)
+{
+    if (!wait->is_cleared || !is_waited_on(wait->owner) ||
+        waits->tick - wait->since <= wait->owner->longest_cycle || waits->search_credit < -FREE_WORK)
+        return false;
     for (uint32_t i = 0; i < wait->count; i++)
         if (plainly_moves(wait->on[i]))
-            return;
-    measure_cycle(waits, wait);
+            return false;
+    return true;
+}
+
+void deadlocks_look_for_cleared(struct waits *waits)
+{
+    for (uint32_t i = 0; i < waits->changed_count; i++)
+        for (const struct wait *wait = waits->changed[i]->changed; wait; wait = wait->next_changed)
+            if (may_have_cleared_longer(waits, wait))
+                measure_cycle(waits, wait);
 }

@@ -21,25 +21,21 @@ GArray *deadlocks_find(struct waits *waits);
 /* False if such cycles have cleared before, and this one has not stood for far longer. */
 bool cycle_is_deadlock(const struct cycle *cycle, uint64_t now);
 bool waiter_is_deadlocked(struct waits *waits, struct waiter *waiter, uint64_t now);
-/* The rare half of deadlocks_note_end. */
-void deadlocks_look_for_cleared(struct waits *waits, const struct wait *wait);
+/* The model has ended some waits, which may have cleared cycles. The tick is about to be settled. */
+void deadlocks_look_for_cleared(struct waits *waits);
 
-static inline bool waiter_is_waited_on(const struct waiter *waiter)
+/* If not, there is no need to look. Starving alone is no deadlock. */
+static inline bool deadlocks_are_possible(const struct waits *waits)
 {
-    for (unsigned kind = 0; kind < WAIT_KINDS; kind++)
-        if (waiter->roles[kind] && waiter->roles[kind]->followers)
-            return true;
-    return false;
+    const struct wait_graph *stalled = &waits->graphs[SIMTRACK_WAIT_STALLED];
+    return stalled->waiting &&
+           (stalled->cycles || stalled->junctions->len || waits->graphs[SIMTRACK_WAIT_STARVED].waiting);
 }
 
-/* The model has ended a wait, which may have cleared a cycle. The tick is about to be settled. */
-static inline void deadlocks_note_end(struct waits *waits, const struct wait *wait)
+static inline void deadlocks_note_end(struct waits *waits)
 {
     enum { CREDIT_PER_END = 32 }; /* edges that searches may follow */
     waits->search_credit += CREDIT_PER_END;
-    if (waiter_is_waited_on(wait->owner) && waits->tick - wait->since > wait->owner->longest_cycle &&
-        waits->graphs[SIMTRACK_WAIT_STALLED].waiting)
-        deadlocks_look_for_cleared(waits, wait);
 }
 
 #endif

@@ -12,12 +12,15 @@ ALWAYS_INLINE void debt_look_at(struct waiter *waiter, uint64_t clock)
     const struct entity *entity = waiter->entity;
     if (UNLIKELY(!entity))
         return;
-    bool is_empty = entity_is_empty(entity);
-    uint64_t empty_ticks = entity_empty_ticks(entity, clock);
+    uint64_t empty_ticks = entity->empty_ticks;
+    waiter->was_empty = false;
+    if (entity_is_empty(entity)) {
+        empty_ticks += clock - entity->since;
+        waiter->was_empty = entity->peak;
+    }
     if (empty_ticks > waiter->empty_ticks && entity->peak)
         waiter->emptied_at = clock;
     waiter->empty_ticks = empty_ticks;
-    waiter->was_empty = is_empty && entity->peak;
 }
 
 /* The out-of-line parts of those below. A respite is a time in which it waited for nothing. */

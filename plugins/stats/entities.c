@@ -84,7 +84,6 @@ ALWAYS_INLINE void mark_heat(struct entity *entity, uint64_t level, uint64_t clo
 
 static inline void jump_to(struct entity *entity, uint64_t level)
 {
-    entity->other_change += level - entity->level;
     entity->level = level;
     entity->peak = MAX(entity->peak, level);
     entity->plain_below = MIN(entity->peak + 1, entity->full_level);
@@ -126,11 +125,20 @@ void entity_set_level_slowly(struct entity *entity, uint64_t clock, uint64_t occ
     jump_to(entity, occupancy);
 }
 
+static void take_in_steps(struct entity *entity, enum way way)
+{
+    entity->moves[way] += entity->steps[way];
+    entity->amounts[way] += entity->steps[way];
+    entity->steps[way] = 0;
+}
+
 void entity_on_move(struct stats_stream *stream, struct entity *entity, uint64_t tick, uint64_t occupancy,
                     int64_t change)
 {
     enum way way = change < 0 ? OUT : IN;
     uint64_t clock = stream_clock(stream, tick);
+    if (UNLIKELY(entity->steps[way] == UINT32_MAX))
+        take_in_steps(entity, way);
     entity->moves[way] += change != 0;
     entity->amounts[way] += (uint64_t)ABS(change);
     entity_set_level(entity, clock, occupancy);
@@ -139,12 +147,8 @@ void entity_on_move(struct stats_stream *stream, struct entity *entity, uint64_t
 /* An amount of bytes counts as one thing passing; any other amount, as that many. */
 static void count_moves(struct entity *entity)
 {
-    const uint64_t steps[] = {entity->steps_up, entity->steps_up + entity->other_change - entity->level};
-    entity->steps_up = 0;
-    entity->other_change = entity->level;
-    for (int way = IN; way <= OUT; way++) {
-        entity->moves[way] += steps[way];
-        entity->amounts[way] += steps[way];
+    for (enum way way = IN; way <= OUT; way++) {
+        take_in_steps(entity, way);
         entity->objects[way] += entity->in_bytes ? entity->moves[way] : entity->amounts[way];
         entity->bytes[way] += entity->in_bytes ? entity->amounts[way] : 0;
         entity->moves[way] = entity->amounts[way] = 0;

@@ -47,8 +47,8 @@ static inline uint64_t entity_accumulate_plainly(struct entity *entity, uint64_t
 
 static inline void entity_accumulate(struct entity *entity, uint64_t clock)
 {
-    entity->full_ticks +=
-        entity_accumulate_plainly(entity, clock) & -(uint64_t)(entity->level >= entity->full_level);
+    uint64_t ticks = entity_accumulate_plainly(entity, clock);
+    entity->full_ticks += entity->level >= entity->full_level ? ticks : 0;
 }
 
 /* An unknown occupancy lies above any peak. */
@@ -59,7 +59,6 @@ ALWAYS_INLINE void entity_set_level(struct entity *entity, uint64_t clock, uint6
         return;
     }
     entity_accumulate(entity, clock);
-    entity->other_change += occupancy - entity->level;
     entity->level = occupancy;
 }
 
@@ -69,14 +68,13 @@ ALWAYS_INLINE void entity_on_occupancy(struct stats_stream *stream, struct entit
 {
     bool is_step = (((uint64_t)change + 1) & ~UINT64_C(2)) == 0;
     if (UNLIKELY(!is_step || !stream_is_plain(stream, tick) || tick - stream->skipped >= entity->due ||
-                 MAX(occupancy, entity->level) >= entity->plain_below ||
-                 occupancy - entity->level != (uint64_t)change)) {
+                 MAX(occupancy, entity->level) >= entity->plain_below || entity->steps[change < 0] == UINT32_MAX)) {
         entity_on_move(stream, entity, tick, occupancy, change);
         return;
     }
     entity_accumulate_plainly(entity, stream_clock_plainly(stream, tick));
     entity->level = occupancy;
-    entity->steps_up += change > 0;
+    entity->steps[change < 0]++;
 }
 
 static inline bool entity_is_empty(const struct entity *entity)

@@ -61,7 +61,7 @@ NEVER_INLINE void restart_recent(struct histogram *histogram, unsigned bucket)
 static inline void add_value(struct histogram *histogram, uint64_t value)
 {
     histogram->count++;
-    histogram->sum += value;
+    histogram_add_to_sum(histogram, value);
     histogram->max = MAX(histogram->max, value);
     histogram->inverted_min = MAX(histogram->inverted_min, ~value);
 }
@@ -94,7 +94,8 @@ void histogram_add_slowly(struct histogram *histogram, uint64_t value)
 static void add_totals(struct histogram *into, const struct histogram *from)
 {
     into->count += from->count;
-    into->sum += from->sum;
+    histogram_add_to_sum(into, from->low_sum);
+    into->high_sum += from->high_sum;
     into->max = MAX(into->max, from->max);
     into->inverted_min = MAX(into->inverted_min, from->inverted_min);
 }
@@ -200,10 +201,10 @@ simtrack_durations histograms_durations(const struct histogram *const *parts, si
         return (simtrack_durations){0};
     return (simtrack_durations){
         .count = all.totals.count,
-        .total = saturate(all.totals.sum),
+        .total = saturate(histogram_sum(&all.totals)),
         .min = ~all.totals.inverted_min,
         .max = all.totals.max,
-        .mean = (double)all.totals.sum / (double)all.totals.count,
+        .mean = (double)histogram_sum(&all.totals) / (double)all.totals.count,
         .p50 = percentile(&all, 50),
         .p99 = percentile(&all, 99),
     };

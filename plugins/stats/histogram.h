@@ -21,7 +21,7 @@ struct plane {
 /* All zeros is empty. A model may have many thousands, with few durations in each, so it holds only the
  * digits that are in use. */
 struct histogram {
-    uint128 sum;
+    uint64_t low_sum, high_sum; /* as one number, each addition would go by way of the stack */
     uint64_t count, max;
     uint64_t inverted_min; /* so that zero means none */
     struct plane *lowest;  /* NULL while all durations are the same, as a fixed latency's are */
@@ -44,6 +44,17 @@ static inline unsigned histogram_bucket(uint64_t value)
     return ((unsigned)value & is_exact) | (bucket & ~is_exact);
 }
 
+static inline uint128 histogram_sum(const struct histogram *histogram)
+{
+    return (uint128)histogram->high_sum << 64 | histogram->low_sum;
+}
+
+static inline void histogram_add_to_sum(struct histogram *histogram, uint64_t value)
+{
+    histogram->low_sum += value;
+    histogram->high_sum += histogram->low_sum < value;
+}
+
 /* For any duration. */
 void histogram_add_slowly(struct histogram *histogram, uint64_t value);
 
@@ -51,14 +62,14 @@ void histogram_add_slowly(struct histogram *histogram, uint64_t value);
 ALWAYS_INLINE void histogram_add(struct histogram *histogram, uint64_t value)
 {
     uint8_t *recent = histogram->recent;
-    if (recent && value < EXACT_BUCKETS && recent[value] && recent[value] < UINT8_MAX) {
+    if (LIKELY(recent && value < EXACT_BUCKETS && (uint8_t)(recent[value] + 1) > 1)) { /* neither 0 nor full */
         recent[value]++;
     } else if (histogram->lowest || value != ~histogram->inverted_min) {
         histogram_add_slowly(histogram, value);
         return;
     }
     histogram->count++;
-    histogram->sum += value;
+    histogram_add_to_sum(histogram, value);
 }
 
 void histogram_merge(struct histogram *into, const struct histogram *from);

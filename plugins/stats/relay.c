@@ -16,6 +16,10 @@ static bool has_core_to_spare(void)
 static void submit(struct output_stream *output)
 {
     struct relay *relay = (struct relay *)output;
+    if (!output->limit) {
+        relay_close(relay);
+        return;
+    }
     relay->credit++;
     relay->caught_up_to = UINT64_MAX; /* since states come round again */
     stream_submit(output, 0);

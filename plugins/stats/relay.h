@@ -43,6 +43,12 @@ static inline bool relay_is_open(const struct relay *relay)
     return relay->output.base;
 }
 
+/* The next call is then made before its commit returns. */
+static inline void relay_close_after_next(struct relay *relay)
+{
+    atomic_store_explicit(&relay->output.limit, 0, memory_order_relaxed);
+}
+
 static inline struct journey **relay_take_ticket(struct relay *relay)
 {
     if (UNLIKELY(!relay->spare_count))

@@ -92,29 +92,28 @@ ALWAYS_INLINE void count_ended(const struct stats_stream *stream, struct lane *l
 }
 
 static inline struct known_span *describe(struct known_span *span, struct tally *tally,
-                                          const struct told_span *told, bool is_clipped)
+                                          const struct told_span *told)
 {
     span->tally = tally;
     span->end = told->end;
     span->length = told->end - told->begin;
     span->from = told->begin;
     span->recorded = 0;
-    span->is_clipped = is_clipped;
+    span->is_clipped = told->is_clipped;
     return span;
 }
 
-NEVER_INLINE void keep_among_others(struct lane *lane, struct tally *tally, const struct told_span *told, bool is_clipped)
+NEVER_INLINE void keep_among_others(struct lane *lane, struct tally *tally, const struct told_span *told)
 {
     struct known_span span;
     if (UNLIKELY(!lane->spans || lane->span_count == lane->span_room)) {
         lane->span_room = 2 * lane->span_room + 1;
         lane->spans = g_renew(struct known_span, lane->spans, lane->span_room);
     }
-    heap_push(lane->spans, lane->span_count, sizeof span, describe(&span, tally, told, is_clipped), ends_first);
+    heap_push(lane->spans, lane->span_count, sizeof span, describe(&span, tally, told), ends_first);
 }
 
-void lane_on_span(struct stats_stream *stream, struct lane *lane, uint64_t tick, const struct told_span *told,
-                  bool is_clipped)
+void lane_on_span(struct stats_stream *stream, struct lane *lane, uint64_t tick, const struct told_span *told)
 {
     stream->now = tick;
     struct tally *tally = tally_find(&lane->names, told->name, stream->name_limit);
@@ -123,14 +122,14 @@ void lane_on_span(struct stats_stream *stream, struct lane *lane, uint64_t tick,
     count_ended(stream, lane, tick);
     if (told->end <= tick) {
         struct known_span ended;
-        count(stream, lane, describe(&ended, tally, told, is_clipped));
+        count(stream, lane, describe(&ended, tally, told));
         return;
     }
     stream->last_scheduled = MAX(stream->last_scheduled, told->end);
     if (!lane->span_count && lane->spans)
-        describe(lane->spans, tally, told, is_clipped);
+        describe(lane->spans, tally, told);
     else
-        keep_among_others(lane, tally, told, is_clipped);
+        keep_among_others(lane, tally, told);
     lane->span_count++;
 }
 

@@ -9,10 +9,10 @@ struct told_span {
     const simtrack_label *name;
     uint64_t object; /* the id of one that it is tied to, or 0 */
     uint64_t begin, end;
+    bool is_clipped;
 };
 
-void lane_on_span(struct stats_stream *stream, struct lane *lane, uint64_t tick, const struct told_span *told,
-                  bool is_clipped);
+void lane_on_span(struct stats_stream *stream, struct lane *lane, uint64_t tick, const struct told_span *told);
 /* Brings the lane's spans up to `tick`. Do so before it becomes active or inactive, and before each stop. */
 void spans_settle(const struct stats_stream *stream, struct lane *lane, uint64_t tick);
 

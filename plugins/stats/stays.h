@@ -48,18 +48,18 @@ ALWAYS_INLINE void stay_on_enter(struct stats_stream *stream, struct entity *ent
     entity->residents[slot] = stay_resident(journey, tick, journey->hop_count, true);
     hops_put(journey, node, NULL, tick, STILL_OPEN);
     stay_count(entity, IN, journey);
-    entity_set_level(entity, stream_clock_plainly(stream, tick), occupancy);
     journey_move(stream, journey, node, tick, &entity->usual_route);
+    entity_set_level(entity, stream_clock_plainly(stream, tick), occupancy);
 }
 
 ALWAYS_INLINE void stay_on_exit(struct stats_stream *stream, struct entity *entity, uint64_t tick,
                                 struct journey *journey, uint32_t slot, uint64_t occupancy)
 {
-    struct inside *resident = LIKELY(stream_is_alone(stream, tick)) ? &entity->residents[slot] : NULL;
-    if (UNLIKELY(!resident || !resident->is_whole || !hops_keep_places(journey))) {
+    if (UNLIKELY(!stream_is_alone(stream, tick) || !entity->residents[slot].is_whole || !hops_keep_places(journey))) {
         stay_exit_slowly(stream, entity, tick, journey, slot, occupancy);
         return;
     }
+    struct inside *resident = &entity->residents[slot];
     uint64_t ticks = tick - resident->since;
     journey->hops[resident->hop].end = tick;
     resident->is_taken = resident->is_whole = false;

@@ -84,7 +84,7 @@ simtrack_activity_stats tally_figures(const struct tally_view *view, const struc
          tally = only ? NULL : tally->next) {
         if (!only)
             g_ptr_array_add(parts, (gpointer)&tally->whole);
-        ticks += tally->whole.sum + tally->other_ticks;
+        ticks += histogram_sum(&tally->whole) + tally->other_ticks;
         figures.incomplete += tally->cut_count;
         figures.instants += tally->instants;
     }

@@ -69,6 +69,8 @@ struct role {
     GArray *marks; /* see intervals.h */
 };
 
+enum { IS_LISTED = 1 << WAIT_KINDS /* among the changed */ };
+
 struct waiter {
     const simtrack_node *node;
     struct entity *entity; /* NULL unless this stream measures it */
@@ -76,7 +78,7 @@ struct waiter {
     struct wait *waits, **end_of_waits; /* oldest first */
     struct wait *changed;               /* those that are new or ended */
     uint32_t open;                      /* those that are not ended */
-    bool is_listed;                     /* among the changed */
+    uint8_t changes;                    /* a bit for each kind among those, and IS_LISTED */
     bool was_empty;
     uint64_t empty_ticks, emptied_at; /* at the last look; and the last look that found more */
     uint64_t longest_cycle;           /* that an end of one of its waits has cleared, in ticks */
@@ -87,7 +89,7 @@ struct waiter {
 struct wait_graph {
     struct role cycle; /* takes the blame that goes round in one */
     unsigned kind;
-    uint64_t waiting; /* roles */
+    uint64_t waiting, cycles; /* roles; and those that close one */
     GPtrArray *junctions;
     uint128 junction_ticks; /* that have reached junctions, and have yet to be spread */
     uint64_t unchanged_from;
@@ -133,10 +135,6 @@ static inline struct waiter *waiter_of(const struct waits *waits, const simtrack
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments form a declaration */
 #define FOR_EACH_WAIT(each, waiter) for (struct wait *each = (waiter)->waits; each; each = each->next)
-/* Points at each in turn, but for NULL. */
-#define FOR_EACH_TARGET(each, wait) \
-    for (struct waiter *const *each = (wait)->on; each < (wait)->on + (wait)->count; each++) \
-        if (*each)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

@@ -9,12 +9,18 @@
 /* A wait has room for at least so many targets, so that nearly all can take one another's place. */
 enum { USUAL_TARGETS = 4 };
 
+static inline void drop_reason(struct wait *wait)
+{
+    if (UNLIKELY(wait->owns_reason))
+        g_free((gpointer)wait->reason);
+    wait->owns_reason = false;
+}
+
 static inline void wait_free(struct waits *waits, struct wait *wait)
 {
     *wait->link_to_it = wait->next;
     *(wait->next ? &wait->next->link_to_it : &wait->owner->end_of_waits) = wait->link_to_it;
-    if (UNLIKELY(wait->owns_reason))
-        g_free((gpointer)wait->reason);
+    drop_reason(wait);
     if (UNLIKELY(wait->count > USUAL_TARGETS)) {
         g_free(wait);
         return;
@@ -31,7 +37,7 @@ static void drop_waits(struct waits *waits, struct waiter *waiter)
     }
     waiter->changed = NULL;
     waiter->open = 0;
-    waiter->is_listed = false;
+    waiter->changes = 0;
 }
 
 static void waiter_free(struct waits *waits, struct waiter *waiter)
@@ -74,54 +80,77 @@ void waits_clear(struct waits *waits)
         g_ptr_array_unref(waits->graphs[kind].junctions);
 }
 
+typedef void target_visitor(struct waiter *target, unsigned kind, uint64_t clock);
+
+NEVER_INLINE void visit_later_targets(const struct wait *wait, target_visitor *visit, uint64_t clock)
+{
+    for (uint32_t i = 1; i < wait->count; i++)
+        if (wait->on[i])
+            visit(wait->on[i], wait->kind, clock);
+}
+
+ALWAYS_INLINE void visit_targets(const struct wait *wait, target_visitor *visit, uint64_t clock)
+{
+    if (LIKELY(wait->on[0]))
+        visit(wait->on[0], wait->kind, clock);
+    if (UNLIKELY(wait->count > 1))
+        visit_later_targets(wait, visit, clock);
+}
+
 /* ---- Settling a tick */
 
 /* There is one for each role that changes. Returns their end. */
-static inline struct spell *list_spells(struct waits *waits, guint counts[WAIT_KINDS])
+static inline struct spell *list_spells(struct waits *waits, uint64_t clock)
 {
     struct spell *spell = waits->spells;
+    guint counts[WAIT_KINDS] = {0};
     for (struct waiter **each = waits->changed, **end = each + waits->changed_count; each < end; each++) {
-        struct waiter *waiter = *each;
-        unsigned kinds = 0;
-        waiter->is_listed = false;
-        for (struct wait *wait = waiter->changed; wait; wait = wait->next_changed) {
-            kinds |= 1U << wait->kind;
-            if (wait->is_cleared)
-                deadlocks_note_end(waits, wait);
-        }
+        unsigned changes = (*each)->changes;
 #pragma GCC unroll 2
         for (unsigned kind = 0; kind < WAIT_KINDS; kind++) {
-            if (!(kinds >> kind & 1))
-                continue;
-            spell++->role = waiter->roles[kind];
-            counts[kind]++;
+            if (changes >> kind & 1) {
+                spell++->role = (*each)->roles[kind];
+                counts[kind]++;
+            }
         }
     }
+#pragma GCC unroll 2
+    for (unsigned kind = 0; kind < WAIT_KINDS; kind++)
+        if (counts[kind])
+            junctions_before_change(&waits->graphs[kind], counts[kind], clock);
     return spell;
 }
 
-static inline void apply_edges(struct waits *waits, struct waiter *waiter, uint64_t clock)
+static inline void begin_following(struct waiter *target, unsigned kind, uint64_t clock)
 {
-    for (struct wait *wait; (wait = waiter->changed);) {
-        waiter->changed = wait->next_changed;
-        atomic_signal_fence(memory_order_seq_cst); /* a rescue must not apply one twice */
-        struct role *role = waiter->roles[wait->kind];
-        if (wait->is_new) {
-            FOR_EACH_TARGET(target, wait)
-            {
-                debt_begin_following((*target)->roles[wait->kind], clock);
+    debt_begin_following(target->roles[kind], clock);
+}
+
+static inline void end_following(struct waiter *target, unsigned kind, uint64_t clock)
+{
+    debt_end_following(target->roles[kind], clock);
+}
+
+NEVER_INLINE void apply_edges(struct waits *waits, uint64_t clock)
+{
+    for (struct waiter **each = waits->changed, **end = each + waits->changed_count; each < end; each++) {
+        struct waiter *waiter = *each;
+        waiter->changes = 0;
+        for (struct wait *wait; (wait = waiter->changed);) {
+            waiter->changed = wait->next_changed;
+            atomic_signal_fence(memory_order_seq_cst); /* a rescue must not apply one twice */
+            struct role *role = waiter->roles[wait->kind];
+            if (wait->is_new) {
+                visit_targets(wait, begin_following, clock);
+                role->waits++;
+                role->edges += wait->count;
+                wait->is_new = false;
+            } else {
+                visit_targets(wait, end_following, clock);
+                role->waits--;
+                role->edges -= wait->count;
+                wait_free(waits, wait);
             }
-            role->waits++;
-            role->edges += wait->count;
-            wait->is_new = false;
-        } else {
-            FOR_EACH_TARGET(target, wait)
-            {
-                debt_end_following((*target)->roles[wait->kind], clock);
-            }
-            role->waits--;
-            role->edges -= wait->count;
-            wait_free(waits, wait);
         }
     }
 }
@@ -129,20 +158,17 @@ static inline void apply_edges(struct waits *waits, struct waiter *waiter, uint6
 NEVER_INLINE void settle(struct waits *waits)
 {
     uint64_t clock = waits->clock;
-    guint counts[WAIT_KINDS] = {0};
-    struct spell *spells = waits->spells, *end = list_spells(waits, counts);
-#pragma GCC unroll 2
-    for (unsigned kind = 0; kind < WAIT_KINDS; kind++)
-        if (counts[kind])
-            junctions_before_change(&waits->graphs[kind], counts[kind], clock);
+    if (deadlocks_are_possible(waits))
+        deadlocks_look_for_cleared(waits);
+    struct spell *spells = waits->spells, *end = list_spells(waits, clock);
     for (struct spell *spell = spells; spell < end; spell++)
         debt_explain(spell->role, clock, &spell->causes);
     for (struct spell *spell = spells; spell < end; spell++) {
-        blame_detach(spell->role, clock);
-        debt_change(spell->role, clock, &spell->causes);
+        struct role *role = spell->role;
+        blame_detach(role, clock);
+        debt_change(role, clock, &spell->causes);
     }
-    for (struct waiter **each = waits->changed, **last = each + waits->changed_count; each < last; each++)
-        apply_edges(waits, *each, clock);
+    apply_edges(waits, clock);
     for (struct spell *spell = spells; spell < end; spell++)
         if (spell->role->edges)
             blame_attach(spell->role, clock);
@@ -180,7 +206,7 @@ void waits_forget(struct waits *waits, uint64_t clock)
     waits->changed_count = 0;
     for (unsigned kind = 0; kind < WAIT_KINDS; kind++) {
         waits->graphs[kind].junctions->len = 0;
-        waits->graphs[kind].waiting = 0;
+        waits->graphs[kind].waiting = waits->graphs[kind].cycles = 0;
     }
 }
 
@@ -206,8 +232,6 @@ NEVER_INLINE struct waiter *add_role(struct stats_stream *stream, const simtrack
 
 ALWAYS_INLINE struct waiter *waiter_for(struct stats_stream *stream, const simtrack_node *node, unsigned kind)
 {
-    if (UNLIKELY(!node))
-        return NULL;
     const struct cell *cell = cells_find(&stream->waits.waiters, node->id);
     return LIKELY(cell && ((struct waiter *)cell->item)->roles[kind]) ? cell->item
                                                                       : add_role(stream, node, kind);
@@ -229,14 +253,14 @@ NEVER_INLINE void make_room_for_changes(struct waits *waits)
     waits->changed_room = room;
 }
 
-static inline void note_change(struct waits *waits, struct wait *wait)
+static inline void note_change(struct waits *waits, struct waiter *waiter, struct wait *wait)
 {
-    struct waiter *waiter = wait->owner;
+    unsigned earlier = waiter->changes;
     wait->next_changed = waiter->changed;
     waiter->changed = wait;
-    if (waiter->is_listed)
+    waiter->changes = (uint8_t)(earlier | IS_LISTED | 1U << wait->kind);
+    if (earlier)
         return;
-    waiter->is_listed = true;
     if (UNLIKELY(waits->changed_count == waits->changed_room))
         make_room_for_changes(waits);
     waits->changed[waits->changed_count] = waiter;
@@ -244,71 +268,92 @@ static inline void note_change(struct waits *waits, struct wait *wait)
     waits->changed_count++;
 }
 
-ALWAYS_INLINE void look_at_ends(const struct wait *wait, uint64_t clock)
+/* The wait is as it was before this tick. */
+NEVER_INLINE void forget_change(const struct wait *wait)
 {
-    debt_look_at(wait->owner, clock);
-    FOR_EACH_TARGET(target, wait)
-    {
-        debt_look_at(*target, clock);
+    struct waiter *waiter = wait->owner;
+    waiter->changes = IS_LISTED;
+    for (struct wait **link = &waiter->changed; *link;) {
+        if (*link == wait) {
+            *link = wait->next_changed;
+        } else {
+            waiter->changes |= (uint8_t)(1U << (*link)->kind);
+            link = &(*link)->next_changed;
+        }
     }
 }
 
-static bool is_same(const struct wait *wait, unsigned kind, struct told_wait told)
+ALWAYS_INLINE void look_at(struct waiter *waiter, G_GNUC_UNUSED unsigned kind, uint64_t clock)
 {
-    if (wait->kind != kind || wait->count != told.count)
+    debt_look_at(waiter, clock);
+}
+
+ALWAYS_INLINE void look_at_ends(struct waiter *owner, const struct wait *wait, uint64_t clock)
+{
+    debt_look_at(owner, clock);
+    visit_targets(wait, look_at, clock);
+}
+
+static bool is_same(const struct wait *wait, unsigned kind, const simtrack_node *const *on, uint32_t count)
+{
+    if (wait->kind != kind || wait->count != count)
         return false;
-    for (uint32_t i = 0; i < wait->count; i++)
-        if ((wait->on[i] ? wait->on[i]->node : NULL) != told.on[i])
+    for (uint32_t i = 0; i < count; i++)
+        if ((wait->on[i] ? wait->on[i]->node : NULL) != on[i])
             return false;
     return true;
 }
 
 /* A wait that ends and begins again within a tick goes on, whatever its reason. */
-static struct wait *revive(const struct wait_slot *slot, struct told_wait told)
+NEVER_INLINE struct wait *revive(const struct wait_slot *slot, const simtrack_node *const *on, uint32_t count)
 {
-    for (struct wait **link = &slot->waiter->changed; *link; link = &(*link)->next_changed) {
-        struct wait *wait = *link;
-        if (wait->is_ended && is_same(wait, slot->kind, told)) {
-            *link = wait->next_changed;
-            wait->is_ended = wait->is_cleared = false;
-            if (UNLIKELY(wait->owns_reason))
-                g_free((gpointer)wait->reason);
-            return wait;
-        }
+    struct wait *wait = slot->waiter->changed;
+    while (wait && !(wait->is_ended && is_same(wait, slot->kind, on, count)))
+        wait = wait->next_changed;
+    if (wait) {
+        forget_change(wait);
+        wait->is_ended = wait->is_cleared = false;
+        drop_reason(wait);
     }
-    return NULL;
+    return wait;
 }
 
-static struct wait *wait_new(struct stats_stream *stream, struct wait_slot *slot, uint64_t tick,
-                             struct told_wait told)
+NEVER_INLINE void find_targets(struct stats_stream *stream, struct wait_slot *slot, struct wait *wait,
+                               const simtrack_node *const *on)
 {
-    struct waiter *waiter = slot->waiter;
+    for (uint32_t i = 0; i < wait->count; i++)
+        wait->on[i] = on[i] ? waiter_for(stream, on[i], wait->kind) : NULL;
+    slot->first_on = on[0];
+    slot->first_target = wait->on[0];
+}
+
+static inline struct wait *wait_new(struct stats_stream *stream, struct wait_slot *slot,
+                                    const simtrack_node *const *on, uint32_t count)
+{
     struct wait *wait = stream->waits.spares;
-    if (LIKELY(wait && told.count <= USUAL_TARGETS))
+    if (LIKELY(wait && count <= USUAL_TARGETS))
         stream->waits.spares = wait->next;
     else
-        wait = g_malloc(sizeof *wait + MAX(told.count, USUAL_TARGETS) * sizeof(struct waiter *));
+        wait = g_malloc(sizeof *wait + MAX(count, USUAL_TARGETS) * sizeof(struct waiter *));
+    wait->count = count;
+    wait->kind = (uint8_t)slot->kind;
+    if (LIKELY(count == 1 && on[0] == slot->first_on))
+        wait->on[0] = slot->first_target;
+    else
+        find_targets(stream, slot, wait, on);
+    struct waiter *waiter = slot->waiter;
     wait->next = NULL;
     wait->link_to_it = waiter->end_of_waits;
     wait->owner = waiter;
     wait->reason = "";
-    wait->since = tick;
-    wait->count = told.count;
-    wait->kind = (uint8_t)slot->kind;
+    wait->since = stream->waits.tick;
     wait->is_restated = stream->cutting;
     wait->is_new = true;
     wait->owns_reason = wait->is_ended = wait->is_cleared = wait->is_dead = false;
-    if (told.on[0] != slot->first_on) {
-        slot->first_target = waiter_for(stream, told.on[0], slot->kind);
-        slot->first_on = told.on[0];
-    }
-    wait->on[0] = slot->first_target;
-    for (uint32_t i = 1; UNLIKELY(i < told.count); i++)
-        wait->on[i] = waiter_for(stream, told.on[i], slot->kind);
     atomic_signal_fence(memory_order_release); /* a rescue finds only waits that are filled in */
     *waiter->end_of_waits = wait;
     waiter->end_of_waits = &wait->next;
-    note_change(&stream->waits, wait);
+    note_change(&stream->waits, waiter, wait);
     return wait;
 }
 
@@ -326,8 +371,9 @@ NEVER_INLINE void bind_slot(struct stats_stream *stream, struct wait_slot *slot,
 }
 
 static inline void begin_tally(const struct stats_stream *stream, struct wait_slot *slot,
-                               const simtrack_label *reason, uint64_t clock)
+                               const simtrack_label *reason)
 {
+    uint64_t clock = stream->waits.clock;
     struct waiting *waiting = slot->waiting;
     if (reason != slot->reason) {
         slot->tally = tally_find(&waiting->reasons, reason, stream->name_limit);
@@ -346,23 +392,25 @@ static inline void end_tally(const struct stats_stream *stream, const struct wai
     opening_end(&waiting->openings[slot->number], clock, stream->cutting);
 }
 
-void waits_on_begin(struct stats_stream *stream, struct wait_slot *slot, uint64_t tick, struct entity *entity,
-                    struct told_wait told)
+void waits_on_begin(struct stats_stream *stream, struct wait_slot *slot, uint64_t tick,
+                    const struct told_wait *told, const simtrack_node *const *on, uint32_t count)
 {
-    uint64_t clock = stream_clock(stream, tick);
-    start_tick(&stream->waits, tick, clock);
-    if (UNLIKELY(slot->stream != stream || slot->entity != entity))
-        bind_slot(stream, slot, entity);
-    if (LIKELY(entity && stream->cutting != MOVING))
-        begin_tally(stream, slot, told.reason, clock);
-    struct wait *wait = revive(slot, told);
+    start_tick(&stream->waits, tick, stream_clock(stream, tick));
+    if (UNLIKELY(slot->stream != stream || slot->entity != told->entity))
+        bind_slot(stream, slot, told->entity);
+    if (LIKELY(told->entity && stream->cutting != MOVING))
+        begin_tally(stream, slot, told->reason);
+    struct wait *wait = slot->waiter->changed ? revive(slot, on, count) : NULL;
     if (!wait)
-        wait = wait_new(stream, slot, tick, told);
-    wait->owns_reason = !told.reason->id;
-    wait->reason = UNLIKELY(wait->owns_reason) ? g_strdup(told.reason->text) : told.reason->text;
-    wait->owner->open++;
+        wait = wait_new(stream, slot, on, count);
+    wait->reason = told->reason->text;
+    if (UNLIKELY(!told->reason->id)) {
+        wait->reason = g_strdup(wait->reason);
+        wait->owns_reason = true;
+    }
     slot->wait = wait;
-    look_at_ends(wait, clock);
+    slot->waiter->open++;
+    look_at_ends(slot->waiter, wait, stream->waits.clock);
 }
 
 /* A stop leaves the waits in place: if nothing follows, they are those that stand at the end. */
@@ -371,21 +419,20 @@ void waits_on_end(struct stats_stream *stream, const struct wait_slot *slot, uin
     uint64_t clock = stream_clock(stream, tick);
     if (LIKELY(is_shown && stream->cutting != MOVING))
         end_tally(stream, slot, clock);
-    if (stream->is_stopping)
+    if (UNLIKELY(stream->is_stopping))
         return;
     start_tick(&stream->waits, tick, clock);
     struct wait *wait = slot->wait;
-    look_at_ends(wait, clock);
-    wait->owner->open--;
-    if (!wait->is_new) {
-        wait->is_ended = true;
-        wait->is_cleared = !stream->cutting;
-        note_change(&stream->waits, wait);
+    struct waiter *waiter = slot->waiter;
+    look_at_ends(waiter, wait, clock);
+    waiter->open--;
+    if (UNLIKELY(wait->is_new)) {
+        forget_change(wait);
+        wait_free(&stream->waits, wait);
         return;
     }
-    struct wait **link = &wait->owner->changed;
-    while (*link != wait)
-        link = &(*link)->next_changed;
-    *link = wait->next_changed;
-    wait_free(&stream->waits, wait);
+    wait->is_ended = true;
+    wait->is_cleared = !stream->cutting;
+    deadlocks_note_end(&stream->waits);
+    note_change(&stream->waits, waiter, wait);
 }

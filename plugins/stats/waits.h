@@ -22,16 +22,14 @@ struct wait_slot {
 };
 
 struct told_wait {
+    struct entity *entity; /* NULL if it is filtered out */
     const simtrack_label *reason;
-    const simtrack_node *const *on;
-    uint32_t count;
 };
 
 void waits_init(struct waits *waits);
 void waits_clear(struct waits *waits);
-/* `entity` is NULL if it is filtered out. */
-void waits_on_begin(struct stats_stream *stream, struct wait_slot *slot, uint64_t tick, struct entity *entity,
-                    struct told_wait told);
+void waits_on_begin(struct stats_stream *stream, struct wait_slot *slot, uint64_t tick,
+                    const struct told_wait *told, const simtrack_node *const *on, uint32_t count);
 void waits_on_end(struct stats_stream *stream, const struct wait_slot *slot, uint64_t tick, bool is_shown);
 /* Brings the blame of every role up to `clock`. */
 void waits_charge(struct waits *waits, uint64_t clock);

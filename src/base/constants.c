@@ -7,13 +7,13 @@
 static int note_program(struct dl_phdr_info *program, G_GNUC_UNUSED size_t size, void *data)
 {
     struct constants *constants = data;
-    for (unsigned i = 0; !*program->dlpi_name && i < program->dlpi_phnum; i++) {
+    unsigned count = 0;
+    for (unsigned i = program->dlpi_phnum; !*program->dlpi_name && i-- && count < MAX_CONSTANT_RANGES;) {
         const ElfW(Phdr) *segment = &program->dlpi_phdr[i];
-        if (segment->p_type != PT_LOAD || (segment->p_flags & PF_W) ||
-            constants->count == MAX_CONSTANT_RANGES)
+        if (segment->p_type != PT_LOAD || (segment->p_flags & PF_W))
             continue;
-        constants->ranges[constants->count].start = program->dlpi_addr + segment->p_vaddr;
-        constants->ranges[constants->count++].size = segment->p_memsz;
+        constants->ranges[count].start = program->dlpi_addr + segment->p_vaddr;
+        constants->ranges[count++].size = segment->p_memsz;
     }
     return true;
 }

@@ -6,21 +6,23 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/hints.h"
+
 #define MAX_CONSTANT_RANGES 4
 
 struct constants {
     struct {
         uintptr_t start, size;
-    } ranges[MAX_CONSTANT_RANGES];
-    unsigned count;
+    } ranges[MAX_CONSTANT_RANGES]; /* the last segment first, since literals are mostly there */
 };
 
 struct constants constants_find(void);
 
 static inline bool constants_hold(const struct constants *constants, const char *text)
 {
-    for (unsigned i = 0; i < constants->count; i++)
-        if ((uintptr_t)text - constants->ranges[i].start < constants->ranges[i].size)
+#pragma GCC unroll 4
+    for (unsigned i = 0; i < MAX_CONSTANT_RANGES; i++)
+        if (LIKELY((uintptr_t)text - constants->ranges[i].start < constants->ranges[i].size))
             return true;
     return false;
 }

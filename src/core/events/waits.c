@@ -46,10 +46,10 @@ NEVER_INLINE void declare_ends(struct node *entity, const simtrack_wait_info *in
     }
 }
 
-/* Those of the entity's sinks that surely know the wait's only target, since they trace it. */
-ALWAYS_INLINE uint64_t sinks_that_know_target(const struct node *entity, const simtrack_wait_info *info)
+/* Those of the entity's sinks that surely know the target, since they trace it. */
+ALWAYS_INLINE uint64_t sinks_that_know(const struct node *entity, const simtrack_node *info)
 {
-    const struct node *target = info->on_count == 1 ? node_of(info->on[0]) : NULL;
+    const struct node *target = node_of(info);
     return LIKELY(target && target->partition == entity->partition && target->usable_kind) ? target->traced_by
                                                                                            : 0;
 }
@@ -69,23 +69,40 @@ NEVER_INLINE void tell_as_block(struct node *entity, const struct wait *wait, ui
     }
 }
 
+ALWAYS_INLINE void tell_sink(const simtrack_tracker *teller, struct sink *sink, enum seat seat,
+                             struct node *entity, struct wait *wait, bool begins)
+{
+    wait->info.slot_data = TOLD_WORD(wait);
+    if (begins)
+        TOLD_EVENT(wait_begin, entity, &wait->info);
+    else
+        TOLD_EVENT(wait_end, entity, &wait->info);
+}
+
+NEVER_INLINE void tell_with_care(struct node *entity, struct wait *wait, uint64_t sinks, bool begins)
+{
+    uint64_t block_only = entity->partition->block_only;
+    if (sinks & block_only)
+        tell_as_block(entity, wait, sinks & block_only, begins);
+    declare_ends(entity, &wait->info, sinks & ~block_only, begins);
+    struct sink *sink;
+    FOR_EACH_SINK (sink, entity->partition, sinks & ~block_only) {
+        wait->info.shown = entity->traced_by & sink->bit;
+        tell_sink(entity->partition, sink, ANY_SEAT, entity, wait, begins);
+    }
+}
+
 ALWAYS_INLINE void tell(struct node *entity, struct wait *wait, uint64_t sinks, bool begins)
 {
-    if (UNLIKELY(sinks & entity->partition->block_only)) {
-        tell_as_block(entity, wait, sinks & entity->partition->block_only, begins);
-        sinks &= ~entity->partition->block_only;
+    uint64_t plain = entity->traced_by & ~entity->partition->block_only;
+    if (begins)
+        plain &= wait->info.on == &wait->only_target ? sinks_that_know(entity, wait->only_target) : 0;
+    if (UNLIKELY(sinks & ~plain)) {
+        tell_with_care(entity, wait, sinks, begins);
+        return;
     }
-    if (UNLIKELY(sinks &
-                 ~(entity->traced_by & (begins ? sinks_that_know_target(entity, &wait->info) : UINT64_MAX))))
-        declare_ends(entity, &wait->info, sinks, begins);
-    TELL_SINKS(entity->partition, sinks, {
-        wait->info.shown = entity->traced_by >> seat_index(sink, seat) & 1;
-        wait->info.slot_data = TOLD_WORD(wait);
-        if (begins)
-            TOLD_EVENT(wait_begin, entity, &wait->info);
-        else
-            TOLD_EVENT(wait_end, entity, &wait->info);
-    });
+    wait->info.shown = true;
+    TELL_SINKS(entity->partition, sinks, tell_sink(teller, sink, seat, entity, wait, begins));
 }
 
 static uint64_t listeners(const struct node *entity)
@@ -93,10 +110,11 @@ static uint64_t listeners(const struct node *entity)
     return entity->partition->recording & entity->partition->tracing;
 }
 
-ALWAYS_INLINE void open_wait(struct node *entity, struct wait *wait, const simtrack_label *reason)
+ALWAYS_INLINE void open_wait(struct node *entity, struct wait_list *list, struct wait *wait,
+                             const simtrack_label *reason)
 {
     wait->info.reason = label_keep(reason);
-    TAILQ_INSERT_TAIL(&entity->entity.waits->open[wait->info.kind], wait, link);
+    TAILQ_INSERT_TAIL(list, wait, link);
     tell(entity, wait, listeners(entity), true);
 }
 
@@ -278,7 +296,7 @@ simtrack_wait(simtrack_wait_begin)(simtrack_entity *entity, simtrack_wait_kind k
     for (size_t i = 0; i < on_count; i++)
         targets[i] = target_of(on[i]);
     wait->info.on_count = (uint32_t)MAX(on_count, 1);
-    open_wait(node, wait, label);
+    open_wait(node, &node->entity.waits->open[kind], wait, label);
     return wait->handle += NEXT_GENERATION;
 }
 
@@ -297,21 +315,27 @@ void(simtrack_wait_end)(simtrack_entity *entity, simtrack_wait wait)
 
 NEVER_INLINE void change_block(struct node *entity, simtrack_entity *on, const char *reason)
 {
-    if (!entity_follows(entity) || !can_wait(entity, SIMTRACK_WAIT_STALLED, &on, 1))
+    if (!entity_follows(entity))
         return;
-    simtrack_label scratch;
-    const simtrack_label *label = reason_for(entity, SIMTRACK_WAIT_STALLED, reason, &scratch);
     struct waits *waits = waits_of(entity);
     struct wait *block = &waits->block;
+    const simtrack_node *target = block->only_target;
+    if (on != waits->blocked_on) {
+        if (!can_wait(entity, SIMTRACK_WAIT_STALLED, &on, 1))
+            return;
+        target = target_of(on);
+    }
+    simtrack_label scratch;
+    const simtrack_label *label = reason_for(entity, SIMTRACK_WAIT_STALLED, reason, &scratch);
     const simtrack_label *old = block->info.reason;
-    if (!label || (old && block->only_target == target_of(on) && label_has_text(old, label->text)))
+    if (!label || (old && block->only_target == target && label_has_text(old, label->text)))
         return;
     if (old)
         close_wait(entity, block);
     entity->entity.is_blocked = true;
     waits->blocked_on = on;
-    block->only_target = target_of(on);
-    open_wait(entity, block, label);
+    block->only_target = target;
+    open_wait(entity, &waits->open[SIMTRACK_WAIT_STALLED], block, label);
 }
 
 static inline bool is_usable_entity(const struct node *node)

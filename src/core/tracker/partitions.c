@@ -17,7 +17,7 @@
 static simtrack_tracker *allocate(struct run *run)
 {
     /* Aligned, so that two threads' clocks never share a cache line. */
-    simtrack_tracker *partition = aligned_new(sizeof *partition);
+    simtrack_tracker *partition = aligned_new(sizeof *partition + run->backend_count * sizeof(struct sink));
     partition->run = run;
     partition->objects = run->objects;
     partition->nodes = g_ptr_array_new();

@@ -32,13 +32,12 @@ struct timers {
     struct timer *latest[1 << LATEST_TIMER_BITS]; /* by a hash of its tick: the last of a batch, or NULL */
 };
 
-/* A partition. The tracker that a model opens is partition 0. */
+/* A partition. The tracker that a model opens is partition 0. Its sinks follow it in memory. */
 struct simtrack_tracker {
     /* Another thread may read the first of these and clear the second, so see the functions below. */
     uint64_t now;
     uint64_t next_due; /* the first tick at which more happens than a change of `now` */
     struct fast_path fast;
-    struct sink *sinks;
     uint64_t recording;           /* a bit per sink */
     uint64_t seated;              /* see TELL_SINKS */
     struct object_table *objects; /* the run's */

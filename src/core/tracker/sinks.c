@@ -29,7 +29,7 @@ void sinks_refresh(simtrack_tracker *partition)
         if (sink->index < ANY_SEAT && !sink->lock && partition->seated == sink->bit - 1)
             partition->seated |= sink->bit;
     }
-    const struct sink *first = partition->sinks;
+    const struct sink *first = sinks_of(partition);
     bool is_on = (partition->recording & 1) && !first->lock && !partition->interrupted;
     partition->fast = is_on ? (struct fast_path){first->ops, first->stream, NULL} : (struct fast_path){0};
     if (is_on && first->backend->config->offer.original == &perfetto_backend)
@@ -40,14 +40,13 @@ void sinks_refresh(simtrack_tracker *partition)
 void sinks_open(simtrack_tracker *partition, simtrack_tracker *parent)
 {
     struct run *run = partition->run;
-    partition->sinks = g_new0(struct sink, run->backend_count);
     for (unsigned i = 0; i < run->backend_count; i++) {
         struct backend *backend = &run->backends[i];
-        struct sink *sink = &partition->sinks[i];
+        struct sink *sink = &sinks_of(partition)[i];
         *sink = (struct sink){
             .info = {partition->index, parent ? parent->index : 0, &partition->root->info, partition->now,
                      request_cut},
-            .ops = parent ? parent->sinks[i].ops : backend->ops,
+            .ops = parent ? sinks_of(parent)[i].ops : backend->ops,
             .stream = backend->self,
             .backend = backend,
             .partition = partition,
@@ -55,13 +54,13 @@ void sinks_open(simtrack_tracker *partition, simtrack_tracker *parent)
             .bit = UINT64_C(1) << i,
             .from = backend->config->from,
             .filters =
-                parent ? filter_set_copy(parent->sinks[i].filters) : filter_set_new(backend->config->filters),
+                parent ? filter_set_copy(sinks_of(parent)[i].filters) : filter_set_new(backend->config->filters),
             .declared = g_byte_array_new(),
-            .started_at = parent ? parent->sinks[i].started_at : 0,
-            .stopped_at = parent ? parent->sinks[i].stopped_at : 0,
+            .started_at = parent ? sinks_of(parent)[i].started_at : 0,
+            .stopped_at = parent ? sinks_of(parent)[i].stopped_at : 0,
         };
         if (parent && !backend->ops->stream_open)
-            sink->lock = parent->sinks[i].lock = &backend->lock;
+            sink->lock = sinks_of(parent)[i].lock = &backend->lock;
         if (backend_config_traces(backend->config))
             partition->tracing |= sink->bit;
         if (!backend->ops->wait_begin)
@@ -70,7 +69,7 @@ void sinks_open(simtrack_tracker *partition, simtrack_tracker *parent)
             partition->paused |= sink->bit;
     }
     for (unsigned i = 0; i < run->backend_count; i++) {
-        struct sink *sink = &partition->sinks[i];
+        struct sink *sink = &sinks_of(partition)[i];
         if (!sink->backend->ops->stream_open)
             continue;
         g_rec_mutex_lock(&sink->backend->lock);
@@ -103,10 +102,9 @@ uint64_t sinks_named(const struct run *run, const char *backend)
 void sinks_free(simtrack_tracker *partition)
 {
     for (unsigned i = 0; i < partition->run->backend_count; i++) {
-        filter_set_free(partition->sinks[i].filters);
-        g_byte_array_unref(partition->sinks[i].declared);
+        filter_set_free(sinks_of(partition)[i].filters);
+        g_byte_array_unref(sinks_of(partition)[i].declared);
     }
-    g_free(partition->sinks);
 }
 
 void *simtrack_backend_stream(simtrack_tracker *tracker, const char *name)

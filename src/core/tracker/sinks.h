@@ -21,9 +21,14 @@ struct sink {
     uint64_t started_at, stopped_at; /* the ticks of its last cuts for a window or a pause */
 };
 
+static inline struct sink *sinks_of(const simtrack_tracker *partition)
+{
+    return (struct sink *)(partition + 1);
+}
+
 #define FOR_EACH_SINK(sink, partition, mask) \
     for (uint64_t sink##_left = (mask); \
-         sink##_left && ((sink) = &(partition)->sinks[__builtin_ctzll(sink##_left)]); \
+         sink##_left && ((sink) = &sinks_of(partition)[__builtin_ctzll(sink##_left)]); \
          sink##_left &= sink##_left - 1)
 
 /* A sink as the compiler knows it. The first two need no lock and no search for their words. */
@@ -58,10 +63,10 @@ enum seat { FIRST_SEAT, SECOND_SEAT, ANY_SEAT };
                 IN_SEAT(ANY_SEAT, __VA_ARGS__); \
             break; \
         } \
-        sink = teller->sinks; \
+        sink = sinks_of(teller); \
         if (LIKELY(told & 1)) \
             IN_SEAT(FIRST_SEAT, __VA_ARGS__); \
-        sink = teller->sinks + 1; \
+        sink = sinks_of(teller) + 1; \
         if (told & 2) \
             IN_SEAT(SECOND_SEAT, __VA_ARGS__); \
     } while (0)

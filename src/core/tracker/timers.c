@@ -58,7 +58,7 @@ uint64_t timers_next_edge(const simtrack_tracker *partition)
 {
     uint64_t edge = partition->run->max_tick + 1;
     for (unsigned i = 0; i < partition->run->backend_count; i++) {
-        const struct backend_config *config = partition->sinks[i].backend->config;
+        const struct backend_config *config = sinks_of(partition)[i].backend->config;
         uint64_t own = config->from > partition->now ? config->from : config->until;
         if (own > partition->now)
             edge = MIN(edge, own);
