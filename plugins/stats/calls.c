@@ -430,7 +430,7 @@ NEVER_INLINE void begin_first_wait(void *self, const simtrack_node *node, simtra
                                    const simtrack_wait_info *wait)
 {
     struct wait_slot *slot = relay_block(relay_of(self), sizeof *slot);
-    *slot = (struct wait_slot){.node = node, .number = wait->slot, .kind = wait->kind};
+    *slot = (struct wait_slot){.node = node, .number = wait->slot, .kind = (uint8_t)wait->kind};
     wait->slot_data->pointer = slot;
     calls_on_wait_begin(self, node, data, tick, wait);
 }

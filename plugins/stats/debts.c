@@ -12,6 +12,12 @@ static inline uint64_t empty_ticks_of(const struct waiter *waiter, uint64_t cloc
     return waiter && waiter->entity && waiter->entity->peak ? entity_empty_ticks(waiter->entity, clock) : 0;
 }
 
+/* There are fewer than 2^63, and a signed number converts in one step. */
+static inline double as_double(uint64_t ticks)
+{
+    return (double)(int64_t)ticks;
+}
+
 /* ---- Causes */
 
 /* It takes the place of the least, if it is greater. */
@@ -48,7 +54,7 @@ ALWAYS_INLINE void add_cause(struct causes *causes, struct role *role, double sh
 
 ALWAYS_INLINE void add_causes(struct causes *causes, const struct causes *more, double weight)
 {
-    for (size_t i = 0; i < more->count; i++)
+    for (size_t i = 0, count = more->count; i < count; i++)
         add_cause(causes, more->roles[i], more->shares[i] * weight);
 }
 
@@ -90,7 +96,7 @@ NEVER_INLINE void explain_each_wait(struct inquiry inquiry, struct role *role, u
                 explain_waiting_on(inquiry, wait->on[i]->roles[wait->kind], ticks, share,
                                    (fuel - 1) / role->edges);
             else
-                add_cause(inquiry.causes, role, (double)ticks * share);
+                add_cause(inquiry.causes, role, as_double(ticks) * share);
         }
     }
 }
@@ -109,13 +115,13 @@ NEVER_INLINE void explain_by_root(struct inquiry inquiry, struct role *role, uin
 {
     struct role *root = role_root(role);
     if (role_closes_cycle(root))
-        add_cause(inquiry.causes, &role->graph->cycle, (double)ticks * weight);
+        add_cause(inquiry.causes, &role->graph->cycle, as_double(ticks) * weight);
     else if (!root->edges)
         explain_waiting_on(inquiry, root, ticks, weight, 0);
     else if (root->edges > 1 && root->debt.causes.count)
-        add_causes(inquiry.causes, &root->debt.causes, (double)ticks * weight);
+        add_causes(inquiry.causes, &root->debt.causes, as_double(ticks) * weight);
     else
-        add_cause(inquiry.causes, root, (double)ticks * weight);
+        add_cause(inquiry.causes, root, as_double(ticks) * weight);
 }
 
 /* Of the `ticks` before `until`, when it last had no waits. At first it may have passed waiting on. */
@@ -124,8 +130,8 @@ ALWAYS_INLINE void explain_work(struct inquiry inquiry, struct role *role, uint6
 {
     uint64_t own = role->debt.causes.count ? MIN(ticks, until - role->debt.own_from) : ticks;
     if (own < ticks)
-        add_causes(inquiry.causes, &role->debt.causes, (double)(ticks - own) * weight);
-    add_cause(inquiry.causes, role, (double)own * weight);
+        add_causes(inquiry.causes, &role->debt.causes, as_double(ticks - own) * weight);
+    add_cause(inquiry.causes, role, as_double(own) * weight);
 }
 
 /* Going back in time, the role has its present waits, and before that it worked. */
@@ -191,7 +197,7 @@ void debt_end_spell(struct role *role, uint64_t clock, struct causes *spell)
     struct debt *debt = &role->debt;
     uint64_t length = clock - role->changed_at;
     if (debt->ticks_before)
-        add_causes(spell, &debt->causes, (double)debt->ticks_before);
+        add_causes(spell, &debt->causes, as_double(debt->ticks_before));
     const struct role *cause = keep_normalized(&debt->causes, spell);
     bool has_time_to_spare = cause_never_rested(debt, cause, role->graph->kind, clock) || debt->has_rivals;
     debt->own_from = clock;

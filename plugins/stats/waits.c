@@ -237,9 +237,11 @@ ALWAYS_INLINE struct waiter *waiter_for(struct stats_stream *stream, const simtr
                                                                       : add_role(stream, node, kind);
 }
 
-static inline void start_tick(struct waits *waits, uint64_t tick, uint64_t clock)
+void waits_start_tick(struct stats_stream *stream, uint64_t tick)
 {
-    if (waits->tick != tick && waits->changed_count)
+    struct waits *waits = &stream->waits;
+    uint64_t clock = stream_clock(stream, tick);
+    if (waits->changed_count)
         settle(waits);
     waits->tick = tick;
     waits->clock = clock;
@@ -253,15 +255,18 @@ NEVER_INLINE void make_room_for_changes(struct waits *waits)
     waits->changed_room = room;
 }
 
-static inline void note_change(struct waits *waits, struct waiter *waiter, struct wait *wait)
+/* Here and below, `is_plain` vouches for what is_plain_change tests. */
+ALWAYS_INLINE void note_change(struct waits *waits, const struct wait_slot *slot, struct wait *wait,
+                               bool is_plain)
 {
-    unsigned earlier = waiter->changes;
-    wait->next_changed = waiter->changed;
+    struct waiter *waiter = slot->waiter;
+    unsigned earlier = is_plain ? 0 : waiter->changes;
+    wait->next_changed = is_plain ? NULL : waiter->changed;
     waiter->changed = wait;
-    waiter->changes = (uint8_t)(earlier | IS_LISTED | 1U << wait->kind);
+    waiter->changes = (uint8_t)(earlier | slot->changes);
     if (earlier)
         return;
-    if (UNLIKELY(waits->changed_count == waits->changed_room))
+    if (!is_plain && UNLIKELY(waits->changed_count == waits->changed_room))
         make_room_for_changes(waits);
     waits->changed[waits->changed_count] = waiter;
     atomic_signal_fence(memory_order_release);
@@ -318,45 +323,6 @@ NEVER_INLINE struct wait *revive(const struct wait_slot *slot, const simtrack_no
     return wait;
 }
 
-NEVER_INLINE void find_targets(struct stats_stream *stream, struct wait_slot *slot, struct wait *wait,
-                               const simtrack_node *const *on)
-{
-    for (uint32_t i = 0; i < wait->count; i++)
-        wait->on[i] = on[i] ? waiter_for(stream, on[i], wait->kind) : NULL;
-    slot->first_on = on[0];
-    slot->first_target = wait->on[0];
-}
-
-static inline struct wait *wait_new(struct stats_stream *stream, struct wait_slot *slot,
-                                    const simtrack_node *const *on, uint32_t count)
-{
-    struct wait *wait = stream->waits.spares;
-    if (LIKELY(wait && count <= USUAL_TARGETS))
-        stream->waits.spares = wait->next;
-    else
-        wait = g_malloc(sizeof *wait + MAX(count, USUAL_TARGETS) * sizeof(struct waiter *));
-    wait->count = count;
-    wait->kind = (uint8_t)slot->kind;
-    if (LIKELY(count == 1 && on[0] == slot->first_on))
-        wait->on[0] = slot->first_target;
-    else
-        find_targets(stream, slot, wait, on);
-    struct waiter *waiter = slot->waiter;
-    wait->next = NULL;
-    wait->link_to_it = waiter->end_of_waits;
-    wait->owner = waiter;
-    wait->reason = "";
-    wait->since = stream->waits.tick;
-    wait->is_restated = stream->cutting;
-    wait->is_new = true;
-    wait->owns_reason = wait->is_ended = wait->is_cleared = wait->is_dead = false;
-    atomic_signal_fence(memory_order_release); /* a rescue finds only waits that are filled in */
-    *waiter->end_of_waits = wait;
-    waiter->end_of_waits = &wait->next;
-    note_change(&stream->waits, waiter, wait);
-    return wait;
-}
-
 NEVER_INLINE void bind_slot(struct stats_stream *stream, struct wait_slot *slot, struct entity *entity)
 {
     *slot = (struct wait_slot){.stream = stream,
@@ -365,74 +331,156 @@ NEVER_INLINE void bind_slot(struct stats_stream *stream, struct wait_slot *slot,
                                .waiting = entity ? entity_waiting(entity, slot->kind, slot->number) : NULL,
                                .node = slot->node,
                                .number = slot->number,
-                               .kind = slot->kind};
+                               .kind = slot->kind,
+                               .changes = (uint8_t)(IS_LISTED | 1U << slot->kind)};
     if (entity)
         slot->waiter->entity = entity;
 }
 
-static inline void begin_tally(const struct stats_stream *stream, struct wait_slot *slot,
-                               const simtrack_label *reason)
+/* Puts a wait that has its targets among its owner's. */
+ALWAYS_INLINE void add_wait(struct waits *waits, const struct wait_slot *slot, struct wait *wait,
+                            const char *reason, bool is_restated, bool is_plain)
 {
-    uint64_t clock = stream->waits.clock;
+    struct waiter *waiter = slot->waiter;
+    wait->next = NULL;
+    wait->link_to_it = waiter->end_of_waits;
+    wait->owner = waiter;
+    wait->reason = reason;
+    wait->since = waits->tick;
+    wait->kind = slot->kind;
+    wait->is_restated = is_restated;
+    wait->is_new = true;
+    wait->owns_reason = wait->is_ended = wait->is_cleared = wait->is_dead = false;
+    atomic_signal_fence(memory_order_release); /* a rescue finds only waits that are filled in */
+    *waiter->end_of_waits = wait;
+    waiter->end_of_waits = &wait->next;
+    note_change(waits, slot, wait, is_plain);
+}
+
+static struct wait *wait_new(struct stats_stream *stream, struct wait_slot *slot, const simtrack_node *const *on,
+                             uint32_t count)
+{
+    struct wait *wait = stream->waits.spares;
+    if (LIKELY(wait && count <= USUAL_TARGETS))
+        stream->waits.spares = wait->next;
+    else
+        wait = g_malloc(sizeof *wait + MAX(count, USUAL_TARGETS) * sizeof(struct waiter *));
+    wait->count = count;
+    for (uint32_t i = 0; i < count; i++)
+        wait->on[i] = on[i] ? waiter_for(stream, on[i], slot->kind) : NULL;
+    slot->first_on = on[0];
+    slot->first_target = wait->on[0];
+    add_wait(&stream->waits, slot, wait, "", stream->cutting, false);
+    return wait;
+}
+
+ALWAYS_INLINE void begin_tally(const struct wait_slot *slot, uint64_t clock, bool is_whole)
+{
     struct waiting *waiting = slot->waiting;
-    if (reason != slot->reason) {
-        slot->tally = tally_find(&waiting->reasons, reason, stream->name_limit);
-        slot->reason = reason->id ? reason : NULL;
-    }
-    opening_begin(&waiting->openings[slot->number], slot->tally, clock, !stream->cutting);
+    opening_begin(&waiting->openings[slot->number], slot->tally, clock, is_whole);
     if (!waiting->open++)
         waiting->since = clock;
 }
 
-static inline void end_tally(const struct stats_stream *stream, const struct wait_slot *slot, uint64_t clock)
+ALWAYS_INLINE void end_tally(const struct wait_slot *slot, uint64_t clock, bool is_cut)
 {
     struct waiting *waiting = slot->waiting;
     if (!--waiting->open)
         waiting->ticks += clock - waiting->since;
-    opening_end(&waiting->openings[slot->number], clock, stream->cutting);
+    opening_end(&waiting->openings[slot->number], clock, is_cut);
 }
 
-void waits_on_begin(struct stats_stream *stream, struct wait_slot *slot, uint64_t tick,
-                    const struct told_wait *told, const simtrack_node *const *on, uint32_t count)
+/* The first change to its waiter in this tick, outside any cut. */
+static inline bool is_plain_change(const struct stats_stream *stream, const struct wait_slot *slot,
+                                   uint64_t tick)
 {
-    start_tick(&stream->waits, tick, stream_clock(stream, tick));
+    const struct waits *waits = &stream->waits;
+    return stream_is_plain(stream, tick) && !slot->waiter->changes &&
+           waits->changed_count < waits->changed_room;
+}
+
+NEVER_INLINE void begin_slowly(struct stats_stream *stream, struct wait_slot *slot, uint64_t tick,
+                               const struct told_wait *told, const simtrack_node *const *on, uint32_t count)
+{
+    const simtrack_label *reason = told->reason;
+    uint64_t clock = stream_clock(stream, tick);
     if (UNLIKELY(slot->stream != stream || slot->entity != told->entity))
         bind_slot(stream, slot, told->entity);
-    if (LIKELY(told->entity && stream->cutting != MOVING))
-        begin_tally(stream, slot, told->reason);
+    if (LIKELY(told->entity && stream->cutting != MOVING)) {
+        slot->tally = tally_find(&slot->waiting->reasons, reason, stream->name_limit);
+        slot->reason = reason->id ? reason : NULL;
+        begin_tally(slot, clock, !stream->cutting);
+    }
     struct wait *wait = slot->waiter->changed ? revive(slot, on, count) : NULL;
     if (!wait)
         wait = wait_new(stream, slot, on, count);
-    wait->reason = told->reason->text;
-    if (UNLIKELY(!told->reason->id)) {
-        wait->reason = g_strdup(wait->reason);
-        wait->owns_reason = true;
-    }
+    wait->reason = LIKELY(reason->id) ? reason->text : g_strdup(reason->text);
+    wait->owns_reason = !reason->id;
     slot->wait = wait;
     slot->waiter->open++;
-    look_at_ends(slot->waiter, wait, stream->waits.clock);
+    look_at_ends(slot->waiter, wait, clock);
 }
 
-/* A stop leaves the waits in place: if nothing follows, they are those that stand at the end. */
-void waits_on_end(struct stats_stream *stream, const struct wait_slot *slot, uint64_t tick, bool is_shown)
+void waits_begin(struct stats_stream *stream, struct wait_slot *slot, uint64_t tick,
+                    const struct told_wait *told, const simtrack_node *const *on, uint32_t count)
+{
+    struct waits *waits = &stream->waits;
+    if (UNLIKELY(slot->stream != stream || slot->entity != told->entity || slot->reason != told->reason ||
+                 count > 1 || slot->first_on != *on || !waits->spares || !is_plain_change(stream, slot, tick))) {
+        begin_slowly(stream, slot, tick, told, on, count);
+        return;
+    }
+    uint64_t clock = stream_clock_plainly(stream, tick);
+    struct wait *wait = slot->wait = waits->spares;
+    waits->spares = wait->next;
+    wait->count = 1;
+    wait->on[0] = slot->first_target;
+    add_wait(waits, slot, wait, slot->reason->text, false, true);
+    begin_tally(slot, clock, true);
+    slot->waiter->open++;
+    debt_look_at(slot->waiter, clock);
+    if (slot->first_target)
+        debt_look_at(slot->first_target, clock);
+}
+
+ALWAYS_INLINE void end_settled_wait(struct waits *waits, const struct wait_slot *slot, bool is_cut,
+                                    bool is_plain)
+{
+    slot->wait->is_ended = true;
+    slot->wait->is_cleared = !is_cut;
+    deadlocks_note_end(waits);
+    note_change(waits, slot, slot->wait, is_plain);
+}
+
+NEVER_INLINE void end_slowly(struct stats_stream *stream, const struct wait_slot *slot, uint64_t tick,
+                             bool is_shown)
 {
     uint64_t clock = stream_clock(stream, tick);
     if (LIKELY(is_shown && stream->cutting != MOVING))
-        end_tally(stream, slot, clock);
+        end_tally(slot, clock, stream->cutting);
     if (UNLIKELY(stream->is_stopping))
         return;
-    start_tick(&stream->waits, tick, clock);
-    struct wait *wait = slot->wait;
-    struct waiter *waiter = slot->waiter;
-    look_at_ends(waiter, wait, clock);
-    waiter->open--;
-    if (UNLIKELY(wait->is_new)) {
-        forget_change(wait);
-        wait_free(&stream->waits, wait);
+    look_at_ends(slot->waiter, slot->wait, clock);
+    slot->waiter->open--;
+    if (UNLIKELY(slot->wait->is_new)) {
+        forget_change(slot->wait);
+        wait_free(&stream->waits, slot->wait);
+    } else {
+        end_settled_wait(&stream->waits, slot, stream->cutting, false);
+    }
+}
+
+void waits_end(struct stats_stream *stream, const struct wait_slot *slot, uint64_t tick, bool is_shown)
+{
+    if (UNLIKELY(!is_shown || !is_plain_change(stream, slot, tick) || slot->wait->count > 1)) {
+        end_slowly(stream, slot, tick, is_shown);
         return;
     }
-    wait->is_ended = true;
-    wait->is_cleared = !stream->cutting;
-    deadlocks_note_end(&stream->waits);
-    note_change(&stream->waits, waiter, wait);
+    uint64_t clock = stream_clock_plainly(stream, tick);
+    debt_look_at(slot->waiter, clock);
+    if (slot->wait->on[0])
+        debt_look_at(slot->wait->on[0], clock);
+    slot->waiter->open--;
+    end_settled_wait(&stream->waits, slot, false, true);
+    end_tally(slot, clock, false);
 }

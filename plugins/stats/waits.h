@@ -18,7 +18,8 @@ struct wait_slot {
 
     const simtrack_node *node;
     uint32_t number;
-    simtrack_wait_kind kind;
+    uint8_t kind;
+    uint8_t changes; /* what a change here adds to its waiter's */
 };
 
 struct told_wait {
@@ -28,9 +29,29 @@ struct told_wait {
 
 void waits_init(struct waits *waits);
 void waits_clear(struct waits *waits);
-void waits_on_begin(struct stats_stream *stream, struct wait_slot *slot, uint64_t tick,
-                    const struct told_wait *told, const simtrack_node *const *on, uint32_t count);
-void waits_on_end(struct stats_stream *stream, const struct wait_slot *slot, uint64_t tick, bool is_shown);
+/* The parts of the two below. */
+void waits_start_tick(struct stats_stream *stream, uint64_t tick);
+void waits_begin(struct stats_stream *stream, struct wait_slot *slot, uint64_t tick, const struct told_wait *told,
+                 const simtrack_node *const *on, uint32_t count);
+void waits_end(struct stats_stream *stream, const struct wait_slot *slot, uint64_t tick, bool is_shown);
+
+ALWAYS_INLINE void waits_on_begin(struct stats_stream *stream, struct wait_slot *slot, uint64_t tick,
+                                  const struct told_wait *told, const simtrack_node *const *on, uint32_t count)
+{
+    if (tick != stream->waits.tick)
+        waits_start_tick(stream, tick);
+    waits_begin(stream, slot, tick, told, on, count);
+}
+
+/* A stop leaves the waits in place: if nothing follows, they are those that stand at the end. */
+ALWAYS_INLINE void waits_on_end(struct stats_stream *stream, const struct wait_slot *slot, uint64_t tick,
+                                bool is_shown)
+{
+    if (tick != stream->waits.tick && !stream->is_stopping)
+        waits_start_tick(stream, tick);
+    waits_end(stream, slot, tick, is_shown);
+}
+
 /* Brings the blame of every role up to `clock`. */
 void waits_charge(struct waits *waits, uint64_t clock);
 /* Recording starts again, and will restate the waits that still stand. */

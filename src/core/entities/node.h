@@ -21,9 +21,10 @@ struct node {
         struct lane_state lane;
         struct monitor_state monitor;
     };
-    simtrack_data *other_words;
+    simtrack_data second_word;
     uint64_t traced_by; /* a bit per sink */
     simtrack_node info;
+    simtrack_data *other_words;
     uint8_t *levels;          /* by sink */
     filter_verdict *verdicts; /* by sink; NULL until a filter matches it */
     struct node *last_child, *previous_sibling;

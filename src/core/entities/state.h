@@ -13,7 +13,7 @@ struct lane_slot {
     simtrack_data word;
     simtrack_activity handle; /* the latest: a generation, the two bits below, and the slot's number */
     simtrack_slice slice;
-    simtrack_data *other_words;
+    simtrack_data second_word, *other_words;
     union {
         struct lane_slot *next_free;
         struct span *latest_span; /* in a slot for spans */
@@ -47,12 +47,10 @@ struct entity_state {
 };
 
 struct lane_state {
-    struct lane_slot first;
-    struct lane_slot *free_slots;
+    struct lane_slot first; /* its `next_free` starts the list of the others */
     GPtrArray *slots;             /* all but the first, by number */
     struct timetable *span_slots; /* for spans and instants */
-    simtrack_activity state;
-    struct lane_slot *state_slot; /* it has the state for as long as it has that handle */
+    struct lane_slot *state_slot; /* or NULL */
 };
 
 struct monitor_state {

@@ -38,12 +38,12 @@ struct lane_slot *lane_add_slot(struct node *lane)
 ALWAYS_INLINE struct lane_slot *take_slot(struct node *lane)
 {
     struct lane_state *state = &lane->lane;
-    struct lane_slot *slot = state->free_slots;
+    struct lane_slot *slot = state->first.next_free;
     if (!slot_is_open(&state->first))
         return &state->first;
     if (!slot)
         return lane_add_slot(lane);
-    state->free_slots = slot->next_free;
+    state->first.next_free = slot->next_free;
     return slot;
 }
 
@@ -93,8 +93,8 @@ ALWAYS_INLINE void free_slot(struct node *lane, struct lane_slot *slot)
     slot->slice.annotations = NULL;
     slot->handle &= ~(SLOT_OPEN | SLOT_OWNS_NAME);
     if (slot != &lane->lane.first) {
-        slot->next_free = lane->lane.free_slots;
-        lane->lane.free_slots = slot;
+        slot->next_free = lane->lane.first.next_free;
+        lane->lane.first.next_free = slot;
     }
 }
 
@@ -121,6 +121,7 @@ ALWAYS_INLINE struct lane_slot *find_open(struct node *lane, simtrack_activity a
 
 static void vacate_all(struct node *lane, uint64_t sinks)
 {
+    lane->lane.state_slot = NULL;
     for (guint i = 0; i < slot_count(lane); i++)
         if (slot_is_open(lane_slot_at(lane, i)))
             vacate(lane, lane_slot_at(lane, i), sinks, NULL);
@@ -136,16 +137,9 @@ static void end_all(struct node *lane)
     vacate_all(lane, node_sinks(lane));
 }
 
-/* NULL if it has none. */
-ALWAYS_INLINE struct lane_slot *find_state(const struct node *lane)
-{
-    struct lane_slot *slot = lane->lane.state_slot;
-    return slot && slot->handle == lane->lane.state ? slot : NULL;
-}
-
 static void end_state(struct node *lane)
 {
-    struct lane_slot *slot = find_state(lane);
+    struct lane_slot *slot = g_steal_pointer(&lane->lane.state_slot);
     if (slot)
         vacate(lane, slot, node_sinks(lane), NULL);
 }
@@ -291,7 +285,7 @@ NEVER_INLINE void change_state(struct node *lane, const char *name)
 {
     if (!node_accepts(lane, SIMTRACK_NODE_LANE))
         return;
-    const struct lane_slot *current = find_state(lane);
+    const struct lane_slot *current = lane->lane.state_slot;
     if (current && label_has_text(current->slice.name, name))
         return;
     end_state(lane);
@@ -301,7 +295,6 @@ NEVER_INLINE void change_state(struct node *lane, const char *name)
                                       ? node_label(lane, "an activity's name", name, &scratch)
                                       : NULL;
     lane->lane.state_slot = label ? begin_plainly(lane, label) : NULL;
-    lane->lane.state = label ? lane->lane.state_slot->handle : 0;
 }
 
 /* Models state the same again at every cycle. */
@@ -309,7 +302,7 @@ void(simtrack_state)(simtrack_lane *lane, const char *name)
 {
     struct node *node = (struct node *)lane;
     if (LIKELY(node && node->taking_kind == FAST_KIND(SIMTRACK_NODE_LANE))) {
-        const struct lane_slot *current = find_state(node);
+        const struct lane_slot *current = node->lane.state_slot;
         if (current ? current->slice.name->text == name : !name)
             return;
     }

@@ -34,7 +34,7 @@ struct object {
     struct stay *stays;
     GHashTable *stay_links; /* NULL unless `stays` is long: by entity, the pointer that leads to its stay */
 
-    simtrack_data word, *other_words;
+    simtrack_data word, second_word;
     simtrack_object_info info; /* its `args` are a block of args.h, which the next object takes over */
     /* Only its home partition touches an object, with no lock, unless it was handed over while another
      * partition still had a stay or a plan for it. Then it is `shared`. */
@@ -52,6 +52,7 @@ struct object {
     uint64_t ever_known_to;
     simtrack_origin *origins; /* by sink: where it last heard of the object, if that was in an earlier home */
     uint64_t export_token;
+    simtrack_data *other_words;
     struct stay *spare_stay; /* for the next that is unseen; or NULL */
 };
 

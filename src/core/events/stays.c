@@ -11,30 +11,38 @@
 #include "core/events/stay_slots.h"
 #include "core/tracker/mistakes.h"
 
-/* For these three, the partition's `stay` has been described, and the sinks know the object. */
+/* For these, the partition's `stay` has been described, and the sinks know the object. */
 ALWAYS_INLINE void tell_each(struct stay *stay, struct object *object, uint64_t sinks, uint64_t occupancy,
                              bool entering)
 {
     struct node *entity = stay->entity;
-    simtrack_stay_info *info = &entity->partition->stay;
     TELL_SINKS(entity->partition, sinks, {
-        info->object_data = TOLD_WORD(object);
-        info->slot_data = &stay->words[seat_index(sink, seat)];
+        teller->stay.object_data = TOLD_WORD(object);
+        teller->stay.slot_data = &stay->words[seat_index(sink, seat)];
         if (entering)
-            TOLD_EVENT(enter, entity, info, occupancy);
+            TOLD_EVENT(enter, entity, &teller->stay, occupancy);
         else
-            TOLD_EVENT(exit, entity, info, occupancy);
+            TOLD_EVENT(exit, entity, &teller->stay, occupancy);
     });
 }
 
-NEVER_INLINE void tell_of_enter(struct stay *stay, struct object *object, uint64_t sinks, uint64_t occupancy)
+NEVER_INLINE void tell_any(struct stay *stay, struct object *object, uint64_t sinks, uint64_t occupancy,
+                           bool entering)
 {
-    tell_each(stay, object, sinks, occupancy, true);
+    tell_each(stay, object, sinks, occupancy, entering);
 }
 
-NEVER_INLINE void tell_of_exit(struct stay *stay, struct object *object, uint64_t sinks, uint64_t occupancy)
+/* With no loop left in them, these two keep all that they need in registers. */
+NEVER_INLINE void tell_both_of_enter(struct stay *stay, struct object *object, uint64_t occupancy)
 {
-    tell_each(stay, object, sinks, occupancy, false);
+    ASSUME(stay->entity->partition->seated == BOTH_SEATS);
+    tell_each(stay, object, BOTH_SEATS, occupancy, true);
+}
+
+NEVER_INLINE void tell_both_of_exit(struct stay *stay, struct object *object, uint64_t occupancy)
+{
+    ASSUME(stay->entity->partition->seated == BOTH_SEATS);
+    tell_each(stay, object, BOTH_SEATS, occupancy, false);
 }
 
 /* The sinks know the object. */
@@ -44,7 +52,10 @@ ALWAYS_INLINE void tell(struct node *entity, struct object *object, struct stay 
     simtrack_tracker *partition = entity->partition;
     stay_describe(&partition->stay, stay, object);
     if (!is_first_alone(partition, sinks)) {
-        (entering ? tell_of_enter : tell_of_exit)(stay, object, sinks, occupancy);
+        if (LIKELY(sinks == BOTH_SEATS && partition->seated == BOTH_SEATS))
+            (entering ? tell_both_of_enter : tell_both_of_exit)(stay, object, occupancy);
+        else
+            tell_any(stay, object, sinks, occupancy, entering);
         return;
     }
     partition->stay.object_data = &object->word;

@@ -14,7 +14,7 @@ struct wait {
     TAILQ_ENTRY(wait) link;  /* among the open or the free ones of its kind */
     simtrack_wait_info info; /* its reason is NULL while it is free */
     simtrack_wait handle;    /* the latest: a generation, and the slot's number */
-    simtrack_data word, *other_words;
+    simtrack_data word, second_word, *other_words;
     const simtrack_node *only_target;
     uint32_t target_room; /* in `info.on`, which is `only_target` at first */
 };
@@ -118,20 +118,33 @@ ALWAYS_INLINE void open_wait(struct node *entity, struct wait_list *list, struct
     tell(entity, wait, listeners(entity), true);
 }
 
-static void close_wait(struct node *entity, struct wait *wait)
+ALWAYS_INLINE void close_among(struct node *entity, struct wait_list *list, struct wait *wait)
 {
-    struct waits *waits = entity->entity.waits;
     tell(entity, wait, listeners(entity), false);
     struct wait *next_oldest =
         UNLIKELY(TAILQ_NEXT(wait, link)) && wait == oldest_stalled(entity) ? TAILQ_NEXT(wait, link) : NULL;
-    TAILQ_REMOVE(&waits->open[wait->info.kind], wait, link);
+    TAILQ_REMOVE(list, wait, link);
     label_drop(g_steal_pointer(&wait->info.reason));
-    if (wait == &waits->block)
-        entity->entity.is_blocked = false;
-    else
-        TAILQ_INSERT_HEAD(&waits->spare[wait->info.kind], wait, link);
     if (UNLIKELY(next_oldest))
         tell_as_block(entity, next_oldest, listeners(entity) & entity->partition->block_only, true);
+}
+
+NEVER_INLINE void close_block(struct node *entity)
+{
+    struct waits *waits = entity->entity.waits;
+    entity->entity.is_blocked = false;
+    close_among(entity, &waits->open[SIMTRACK_WAIT_STALLED], &waits->block);
+}
+
+static void close_wait(struct node *entity, struct wait *wait)
+{
+    struct waits *waits = entity->entity.waits;
+    if (wait == &waits->block) {
+        close_block(entity);
+        return;
+    }
+    close_among(entity, &waits->open[wait->info.kind], wait);
+    TAILQ_INSERT_HEAD(&waits->spare[wait->info.kind], wait, link);
 }
 
 static void restate(struct node *entity, struct sink *only, enum restatement restatement)
@@ -331,7 +344,7 @@ NEVER_INLINE void change_block(struct node *entity, simtrack_entity *on, const c
     if (!label || (old && block->only_target == target && label_has_text(old, label->text)))
         return;
     if (old)
-        close_wait(entity, block);
+        close_block(entity);
     entity->entity.is_blocked = true;
     waits->blocked_on = on;
     block->only_target = target;
@@ -355,7 +368,7 @@ void(simtrack_block)(simtrack_entity *entity, simtrack_entity *on, const char *r
 NEVER_INLINE void end_block(struct node *entity)
 {
     if (entity_follows(entity) && entity->entity.is_blocked)
-        close_wait(entity, &entity->entity.waits->block);
+        close_block(entity);
 }
 
 void(simtrack_unblock)(simtrack_entity *entity)

@@ -17,7 +17,7 @@ static void request_cut(const simtrack_partition_info *info, bool urgent)
 
 simtrack_data *sink_make_words(const struct sink *sink, simtrack_data **words)
 {
-    return *words = g_new0(simtrack_data, sink->partition->run->backend_count - 1);
+    return *words = g_new0(simtrack_data, sink->partition->run->backend_count - ANY_SEAT);
 }
 
 void sinks_refresh(simtrack_tracker *partition)

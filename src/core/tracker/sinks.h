@@ -33,6 +33,7 @@ static inline struct sink *sinks_of(const simtrack_tracker *partition)
 
 /* A sink as the compiler knows it. The first two need no lock and no search for their words. */
 enum seat { FIRST_SEAT, SECOND_SEAT, ANY_SEAT };
+enum { BOTH_SEATS = 1 << FIRST_SEAT | 1 << SECOND_SEAT };
 
 #define SEAT_CALL(sink, seat, function, ...) \
     do { \
@@ -55,7 +56,7 @@ enum seat { FIRST_SEAT, SECOND_SEAT, ANY_SEAT };
  * unrolled for the sinks that the partition has `seated`. */
 #define TELL_SINKS(partition, mask, ...) \
     do { \
-        const simtrack_tracker *teller = (partition); \
+        simtrack_tracker *teller = (partition); \
         uint64_t told = (mask); \
         struct sink *sink; \
         if (UNLIKELY(told > teller->seated)) { \
@@ -106,18 +107,19 @@ ALWAYS_INLINE void sink_unlock_at(const struct sink *sink, enum seat seat)
 /* Sets `*words` to new ones, and returns them. */
 simtrack_data *sink_make_words(const struct sink *sink, simtrack_data **words) __attribute__((cold));
 
-ALWAYS_INLINE simtrack_data *sink_word(const struct sink *sink, enum seat seat, simtrack_data *word,
-                                       simtrack_data **other_words)
+ALWAYS_INLINE simtrack_data *sink_word(const struct sink *sink, enum seat seat, simtrack_data *first,
+                                       simtrack_data *second, simtrack_data **others)
 {
     unsigned index = seat_index(sink, seat);
-    if (!index)
-        return word;
-    return (LIKELY(*other_words) ? *other_words : sink_make_words(sink, other_words)) + index - 1;
+    if (index < ANY_SEAT)
+        return index ? second : first;
+    return (LIKELY(*others) ? *others : sink_make_words(sink, others)) + index - ANY_SEAT;
 }
 
-/* A node, slot or object has a word for each backend. Most runs trace into one, so the first is `word`, and
- * `other_words` are made on demand. */
-#define SEAT_WORD(sink, seat, owner) sink_word(sink, seat, &(owner)->word, &(owner)->other_words)
+/* A node, slot or object has a word for each backend. Few runs trace into more than two, so `other_words` are
+ * made on demand. */
+#define SEAT_WORD(sink, seat, owner) \
+    sink_word(sink, seat, &(owner)->word, &(owner)->second_word, &(owner)->other_words)
 #define SINK_WORD(sink, owner) SEAT_WORD(sink, ANY_SEAT, owner)
 
 static inline uint64_t all_sinks(const struct run *run)
