@@ -29,7 +29,7 @@ void hops_clear(struct journey *journey)
         hops_free(journey);
         journey->overflow = NULL;
         journey->hops = journey->first_hops;
-        journey->hop_room = FIRST_HOP_ROOM;
+        journey->hop_room = journey->quick_room = FIRST_HOP_ROOM;
     }
     journey->hop_count = journey->fold_at = journey->activity_count = 0;
 }
@@ -39,6 +39,7 @@ NEVER_INLINE void widen(struct journey *journey)
     struct hop *old = journey->hops;
     journey->hop_room *= journey->hop_room < STACKED_HOPS ? 4 : 2;
     journey->hops = memcpy(g_new(struct hop, journey->hop_room), old, journey->hop_count * sizeof *old);
+    journey->quick_room = MIN(journey->hop_room, 2 * MAX_HOPS);
     if (old != journey->first_hops)
         g_free(old);
 }

@@ -14,7 +14,7 @@ enum { MAX_HOPS = 4096, MAX_ACTIVITIES = 256 };
 /* Whether hops_put may follow at once. */
 static inline bool hops_have_room(const struct journey *journey)
 {
-    return journey->hop_count < journey->hop_room && journey->hop_count < 2 * MAX_HOPS;
+    return journey->hop_count < journey->quick_room;
 }
 
 /* Adds a stay or, with a name, an activity, that partition 0 tells of outside any cut. Returns its place,

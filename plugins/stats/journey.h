@@ -47,7 +47,7 @@ struct overflow {
 struct journey {
     struct journey *self; /* so that it can be its own ticket: see journey_in */
     struct hop *hops;
-    uint32_t hop_count, hop_room;
+    uint32_t hop_count, quick_room; /* the second is `hop_room`, as far as hops need no folding */
     const simtrack_node *place; /* where it went last, if that is known, and when */
     uint64_t placed_at;
     uint64_t shown_id, bytes;
@@ -58,6 +58,7 @@ struct journey {
     uint16_t activity_count;
     uint32_t
         fold_at; /* a count of hops at which those beyond the limit are pooled, if it is past the limit */
+    uint32_t hop_room;
     uint64_t id;
     struct journey *next; /* in its bucket of the registry, or among the spares */
     uint64_t begin, end;

@@ -49,7 +49,7 @@ static inline struct journey *take_spare(struct kind *kind)
     journey = memset(g_new(struct journey, 1), 0, offsetof(struct journey, first_hops));
     journey->self = journey;
     journey->hops = journey->first_hops;
-    journey->hop_room = FIRST_HOP_ROOM;
+    journey->hop_room = journey->quick_room = FIRST_HOP_ROOM;
     return journey;
 }
 

@@ -12,6 +12,14 @@ struct monitor *monitor_new(void)
     return monitor;
 }
 
+static inline void set_value(struct monitor *monitor, uint64_t clock, double value)
+{
+    monitor_accumulate(monitor, clock);
+    monitor->value = value;
+    monitor->min = MIN(monitor->min, value);
+    monitor->max = MAX(monitor->max, value);
+}
+
 void monitor_doubt(struct monitor *monitor, uint64_t clock)
 {
     if (!monitor->is_doubted)
@@ -47,7 +55,7 @@ static void amend_value(const struct stats_stream *stream, struct monitor *monit
         monitor_lose_value(monitor, clock);
     else if (!stream->cutting ||
              value != monitor->value) /* so that a cut does not even change the rounding */
-        monitor_set_value(monitor, clock, value);
+        set_value(monitor, clock, value);
     intervals_amend(stream, monitor, clock);
 }
 
@@ -60,7 +68,7 @@ void monitor_on_value_slowly(struct stats_stream *stream, struct monitor *monito
         return;
     }
     monitor->count++;
-    monitor_set_value(monitor, clock, value);
+    set_value(monitor, clock, value);
 }
 
 void monitor_on_add(struct stats_stream *stream, struct monitor *monitor, uint64_t tick, double value,

@@ -34,23 +34,18 @@ static inline void monitor_accumulate(struct monitor *monitor, uint64_t clock)
     monitor->ticks += ticks;
 }
 
-static inline void monitor_set_value(struct monitor *monitor, uint64_t clock, double value)
-{
-    monitor_accumulate(monitor, clock);
-    monitor->value = value;
-    monitor->min = MIN(monitor->min, value);
-    monitor->max = MAX(monitor->max, value);
-}
-
 ALWAYS_INLINE void monitor_on_value(struct stats_stream *stream, struct monitor *monitor, uint64_t tick,
                                     double value, uint64_t since)
 {
-    if (UNLIKELY(since != tick || !stream_is_plain(stream, tick) || !isfinite(value) || monitor->is_doubted)) {
+    /* One that is no new extreme is finite, too. */
+    if (UNLIKELY(since != tick || !stream_is_plain(stream, tick) || monitor->is_doubted ||
+                 !(value >= monitor->min && value <= monitor->max))) {
         monitor_on_value_slowly(stream, monitor, tick, value, since);
         return;
     }
     monitor->count++;
-    monitor_set_value(monitor, stream_clock_plainly(stream, tick), value);
+    monitor_accumulate(monitor, stream_clock_plainly(stream, tick));
+    monitor->value = value;
 }
 
 #endif

@@ -33,11 +33,16 @@ ALWAYS_INLINE bool node_usable(struct node *node, simtrack_node_kind kind)
                             node_usable_slowly(node, kind));
 }
 
+/* The quick half of node_accepts. */
+ALWAYS_INLINE bool node_takes_at_once(const struct node *node, simtrack_node_kind kind)
+{
+    return LIKELY(node && node->taking_kind == FAST_KIND(kind) && !node->partition->interrupted);
+}
+
 /* Whether an event call can go on. On a node that is filtered out it drops the state and shuts the gate. */
 ALWAYS_INLINE bool node_accepts(struct node *node, simtrack_node_kind kind)
 {
-    return LIKELY(node) && (LIKELY(node->taking_kind == FAST_KIND(kind) && !node->partition->interrupted) ||
-                            node_accepts_slowly(node, kind));
+    return node_takes_at_once(node, kind) || (node && node_accepts_slowly(node, kind));
 }
 
 /* The same for objects, waits and groups, which an entity takes even when it is filtered out. */

@@ -253,8 +253,7 @@ void(simtrack_end_with)(simtrack_lane *lane, simtrack_activity activity, const s
 
 NEVER_INLINE void end_in_any_slot(struct node *lane, simtrack_activity activity)
 {
-    bool is_plain = lane && lane->taking_kind == FAST_KIND(SIMTRACK_NODE_LANE) &&
-                    !lane->partition->interrupted && !(activity & SLOT_OWNS_NAME);
+    bool is_plain = node_takes_at_once(lane, SIMTRACK_NODE_LANE) && !(activity & SLOT_OWNS_NAME);
     struct lane_slot *slot = LIKELY(is_plain) ? find_open(lane, activity) : NULL;
     if (UNLIKELY(!slot)) {
         (simtrack_end_with)((simtrack_lane *)lane, activity, NULL, 0);

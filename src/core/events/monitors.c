@@ -64,13 +64,25 @@ static void drop_value(struct node *monitor)
 
 const struct keeper monitors_keeper = {.forget = drop_value, .restate = restate, .destroy = drop_value};
 
-NEVER_INLINE void set_now(struct node *monitor, double value)
+NEVER_INLINE void set_for_any(struct node *monitor, double value)
 {
     if (!node_accepts(monitor, SIMTRACK_NODE_MONITOR))
         return;
     monitor->monitor.value = value;
     monitor->has_level = true;
-    NODE_EVENT(value, monitor, value, monitor->partition->now);
+    NODE_EVENT(value, monitor, value, teller->now);
+}
+
+NEVER_INLINE void set_now(struct node *monitor, double value)
+{
+    if (UNLIKELY(!node_takes_at_once(monitor, SIMTRACK_NODE_MONITOR) ||
+                 !is_both_seats(monitor->partition, node_sinks(monitor)))) {
+        set_for_any(monitor, value);
+        return;
+    }
+    monitor->monitor.value = value;
+    monitor->has_level = true;
+    TELL_SINKS(monitor->partition, BOTH_SEATS, TOLD_EVENT(value, monitor, monitor->monitor.value, teller->now));
 }
 
 void(simtrack_value)(simtrack_monitor *monitor, double value)

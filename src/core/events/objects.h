@@ -28,6 +28,17 @@ ALWAYS_INLINE struct object *object_if_plain(const simtrack_tracker *partition, 
     return LIKELY(object) && object_is_plain(object, partition) ? object : NULL;
 }
 
+/* The same, if the sinks know it too. It needs no release. */
+ALWAYS_INLINE struct object *object_if_known(const simtrack_tracker *partition, simtrack_object handle,
+                                             uint64_t sinks)
+{
+    struct object *object = object_if_plain(partition, handle);
+    if (UNLIKELY(!object || (sinks & ~object->known_to)))
+        return NULL;
+    object->last_use.tick = partition->now;
+    return object;
+}
+
 /* From now on each use takes its lock. */
 static inline void object_share(struct object *object)
 {

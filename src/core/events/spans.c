@@ -111,6 +111,7 @@ NEVER_INLINE struct span *widen_ring(struct node *lane, struct lane_slot *slot)
 {
     struct span *span = g_new0(struct span, 1), *latest = slot->latest_span;
     span->next = latest ? latest->next : span;
+    span->slice.slot = slot->slice.slot;
     if (latest)
         latest->next = span;
     else
@@ -128,7 +129,9 @@ ALWAYS_INLINE struct span *start_span(struct node *lane, struct lane_slot *slot,
         span = widen_ring(lane, slot);
     slot->latest_span = span;
     label_drop(span->slice.name);
-    span->slice = (simtrack_slice){.name = label_keep(name), .begin = begin, .slot = slot->slice.slot};
+    span->slice.name = label_keep(name);
+    span->slice.begin = begin;
+    span->slice.clipped = false;
     span->end = end;
     span->order = timers_take_order(&partition->timers, false);
     span->sent_to = node_sinks(lane);
@@ -155,10 +158,9 @@ void lane_span(struct node *lane, simtrack_slice slice, uint64_t end)
     struct lane_slot *slot = reserve_slot(lane, slice.begin, end);
     struct span *span = start_span(lane, slot, slice.name, slice.begin, end);
     span->slice.clipped = slice.clipped;
-    if (slice.annotations) {
+    span->slice.annotations = slice.annotations ? &span->kept.annotations : NULL;
+    if (slice.annotations)
         span->kept.annotations = *slice.annotations;
-        span->slice.annotations = &span->kept.annotations;
-    }
     send_span(lane, slot, span);
 }
 

@@ -52,7 +52,7 @@ ALWAYS_INLINE void tell(struct node *entity, struct object *object, struct stay 
     simtrack_tracker *partition = entity->partition;
     stay_describe(&partition->stay, stay, object);
     if (!is_first_alone(partition, sinks)) {
-        if (LIKELY(sinks == BOTH_SEATS && partition->seated == BOTH_SEATS))
+        if (is_both_seats(partition, sinks))
             (entering ? tell_both_of_enter : tell_both_of_exit)(stay, object, occupancy);
         else
             tell_any(stay, object, sinks, occupancy, entering);

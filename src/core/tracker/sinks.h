@@ -72,6 +72,12 @@ enum { BOTH_SEATS = 1 << FIRST_SEAT | 1 << SECOND_SEAT };
             IN_SEAT(SECOND_SEAT, __VA_ARGS__); \
     } while (0)
 
+/* A caller that has found this out gets TELL_SINKS with no test and no loop. */
+ALWAYS_INLINE bool is_both_seats(const simtrack_tracker *partition, uint64_t sinks)
+{
+    return LIKELY(sinks == BOTH_SEATS && partition->seated == BOTH_SEATS);
+}
+
 #define TOLD_CALL(function, ...) SEAT_CALL(sink, seat, function, __VA_ARGS__)
 #define TOLD_WORD(owner) SEAT_WORD(sink, seat, owner)
 
