@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/signals.h"
 #include "base/threads.h"
 #include "base/writer.h"
 #include "stats/calls.h"
@@ -39,8 +40,10 @@ static bool use_heap(G_GNUC_UNUSED void *self, G_GNUC_UNUSED const simtrack_run 
     return true;
 }
 
-static void choose_heap(void *self, G_GNUC_UNUSED void *argument)
+/* Calls can fault, on a heap that the model has spoilt or used up, and the trace must then be saved. */
+static void prepare_thread(void *self, G_GNUC_UNUSED void *argument)
 {
+    signals_let_faults_in();
     use_heap(self, NULL);
 }
 
@@ -101,12 +104,12 @@ static void make_calls(G_GNUC_UNUSED void *self, const struct chunk *chunk)
 struct copier *copier_new(void)
 {
     struct copier *copier = g_new0(struct copier, 1);
-    copier->writer = writer_new((struct consumer){.self = copier, .chunk = make_calls, .rescued = serve});
+    copier->writer = writer_new((struct consumer){.self = copier, .chunk = make_calls, .rescued = serve, .uses_heap = true});
     if (!copier->writer) {
         g_free(copier);
         return NULL;
     }
-    writer_sync(copier->writer, choose_heap, NULL);
+    writer_sync(copier->writer, prepare_thread, NULL);
     return copier;
 }
 
@@ -129,7 +132,9 @@ void copier_free(struct copier *copier)
 
 static enum result ask(struct copier *copier, struct request request, enum sequel sequel)
 {
-    return writer_rescue(copier->writer, &request, sizeof request, sequel) ? copier->result : RESULT_FAILED;
+    if (writer_rescue(copier->writer, &request, sizeof request, sequel))
+        return copier->result;
+    return writer_is_locked_out(copier->writer) ? RESULT_LOCKED_OUT : RESULT_FAILED;
 }
 
 bool copier_run(struct copier *copier, copier_job *job, void *self, const simtrack_run *run)

@@ -28,6 +28,22 @@ void signal_stack_provide(void)
     sigaltstack(&stack, NULL);
 }
 
+bool signal_is_fault(int number)
+{
+    return number == SIGABRT || number == SIGSEGV || number == SIGBUS || number == SIGFPE ||
+           number == SIGILL || number == SIGTRAP;
+}
+
+void signals_let_faults_in(void)
+{
+    sigset_t faults;
+    sigemptyset(&faults);
+    for (int number = 1; number < NSIG; number++)
+        if (signal_is_fault(number))
+            sigaddset(&faults, number);
+    pthread_sigmask(SIG_UNBLOCK, &faults, NULL);
+}
+
 void signals_block_all(sigset_t *saved)
 {
     sigset_t all;

@@ -8,7 +8,11 @@
 /* Gives the calling thread a stack for handlers, unless it has one, so that a stack overflow can be handled.
  * The stack stays for the life of the process. */
 void signal_stack_provide(void);
-/* On this thread. These three are async-signal-safe. */
+/* On this thread. A fault that is blocked would end the process with no handler run. */
+void signals_let_faults_in(void);
+/* The rest are async-signal-safe, but for signal_name. */
+bool signal_is_fault(int number);
+/* On this thread. */
 void signals_block_all(sigset_t *saved);
 /* Sends the signal to this process, in less than a second. False if there is no timer to be had. */
 bool signal_send_later(int number, long delay_ns);

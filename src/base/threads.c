@@ -84,7 +84,7 @@ void thread_await_end(pid_t thread, int patience_ms)
         poll(NULL, 0, 1);
 }
 
-bool process_awaits_lock(pid_t child)
+bool process_awaits_lock(pid_t id)
 {
-    return proc_file_starts_with(child, "/syscall", G_STRINGIFY(SYS_futex) " ");
+    return proc_file_starts_with(id, "/syscall", G_STRINGIFY(SYS_futex) " ");
 }

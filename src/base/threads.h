@@ -23,7 +23,7 @@ pid_t thread_enlist(void);
 bool only_enlisted_threads_remain(void);
 /* Unlike pthread_join, it takes no lock. It does not wait for the calling thread. */
 void thread_await_end(pid_t thread, int patience_ms);
-/* Whether a child is asleep on a lock. False where the system does not say. */
-bool process_awaits_lock(pid_t child);
+/* Whether a child or a thread is asleep on a lock. False where the system does not say. */
+bool process_awaits_lock(pid_t id);
 
 #endif

@@ -17,6 +17,7 @@
 #define TURN_MASK ((1U << (64 - STREAM_TURN_SHIFT)) - 1)
 #define MAX_NOTE_SIZE 128
 #define RESCUE_PATIENCE_MS 10000
+#define LOCK_PATIENCE_MS 10
 /* A commit lags once two looks have found it waiting. A fast model's chunks fill sooner. */
 #define LOOK_PERIOD_US 250000
 /* More than a consumer adds to a chunk. */
@@ -49,7 +50,7 @@ struct stream_queue {
     uint64_t last_look; /* the state then */
 };
 
-enum rescue_state { RESCUE_IDLE, RESCUE_CLAIMED, RESCUE_WANTED, RESCUE_DONE };
+enum rescue_state { RESCUE_IDLE, RESCUE_CLAIMED, RESCUE_WANTED, RESCUE_BEGUN, RESCUE_DONE };
 
 struct writer {
     struct consumer consumer;
@@ -60,6 +61,7 @@ struct writer {
     _Atomic(struct stream_queue *) queues;
     atomic_bool stopping, stopped, retired;
     atomic_bool has_stand_in; /* a caller is doing the retired thread's work */
+    atomic_bool is_consuming;
     atomic_uint progress;
 
     pthread_mutex_t lock; /* among model threads only */
@@ -71,7 +73,7 @@ struct writer {
 
     _Atomic(enum rescue_state) rescue;
     _Alignas(max_align_t) uint8_t note[MAX_NOTE_SIZE];
-    enum sequel sequel;
+    _Atomic(enum sequel) sequel;
 };
 
 static uint32_t turn_of(uint64_t state)
@@ -105,7 +107,9 @@ static void consume_up_to(struct stream_queue *queue, uint64_t state, const uint
     if (!chunk.size)
         return;
     chunk.checksum = queue->consumed.size ? NULL : checksum;
+    queue->writer->is_consuming = true;
     queue->writer->consumer.chunk(queue->writer->consumer.self, &chunk);
+    queue->writer->is_consuming = false;
     queue->consumed = queue->shown = mark_of(state);
     writer_note_progress(queue->writer);
 }
@@ -215,6 +219,11 @@ static void keep_previews(const struct writer *writer)
         queue->consumed = queue->shown;
 }
 
+static bool change_rescue(struct writer *writer, enum rescue_state from, enum rescue_state to)
+{
+    return atomic_compare_exchange_strong(&writer->rescue, &from, to);
+}
+
 /* Does all that has been asked for. False if the thread should retire. */
 static bool serve(struct writer *writer)
 {
@@ -233,7 +242,8 @@ static bool serve(struct writer *writer)
             writer->task(writer->consumer.self, writer->argument);
         sem_post(&writer->synced);
     }
-    if (rescuing) {
+    if (rescuing && change_rescue(writer, RESCUE_WANTED, RESCUE_BEGUN)) {
+        sequel = writer->sequel; /* the first may have been withdrawn, and another come */
         writer->consumer.rescued(writer->consumer.self, writer->note);
         writer->rescue = RESCUE_DONE;
     }
@@ -414,6 +424,11 @@ void stream_end_diversion(const struct diversion *diversion)
         writer_call(stream->queue->writer, watch_stream, stream);
 }
 
+bool writer_is_locked_out(const struct writer *writer)
+{
+    return writer->consumer.uses_heap && writer->is_consuming && process_awaits_lock(writer->thread_id);
+}
+
 /* Moves the rescue from one state to the next once it can. False if the writer has stopped or is stuck. */
 static bool await_rescue(struct writer *writer, enum rescue_state from, enum rescue_state to)
 {
@@ -421,10 +436,10 @@ static bool await_rescue(struct writer *writer, enum rescue_state from, enum res
     for (int waited_ms = 0; waited_ms < RESCUE_PATIENCE_MS; waited_ms++) {
         stand_in_if_retired(writer);
         bool has_stopped = writer->stopped;
-        enum rescue_state expected = from;
-        if (atomic_compare_exchange_strong(&writer->rescue, &expected, to))
+        if (change_rescue(writer, from, to))
             return true;
-        if (has_stopped)
+        if (has_stopped || (from == RESCUE_DONE && waited_ms >= LOCK_PATIENCE_MS && writer_is_locked_out(writer) &&
+                            change_rescue(writer, RESCUE_WANTED, RESCUE_IDLE)))
             break;
         poll(NULL, 0, 1);
         if (progress != writer->progress) {
@@ -440,7 +455,8 @@ bool writer_rescue(struct writer *writer, const void *note, size_t note_size, en
     /* A second rescue on this thread would wait for the one that it interrupted. */
     sigset_t saved;
     signals_block_all(&saved);
-    bool is_done = !writer->stopped && await_rescue(writer, RESCUE_IDLE, RESCUE_CLAIMED);
+    bool has_faulted = writer->is_consuming && pthread_equal(writer->thread, pthread_self());
+    bool is_done = !writer->stopped && !has_faulted && await_rescue(writer, RESCUE_IDLE, RESCUE_CLAIMED);
     if (is_done) {
         memcpy(writer->note, note, MIN(note_size, sizeof writer->note));
         writer->sequel = sequel;

@@ -1,9 +1,9 @@
 /* Buffered output: streams that model threads fill without locks, and one thread that empties them.
  *
  * That thread blocks every signal, so SIGPIPE and SIGXFSZ become errors, and it shares no lock with the
- * model, so it can still save everything while another thread sits in a signal handler. For the same reason
- * a consumer must not allocate or wait for locks. Once the thread has retired, at exit or when the model has
- * no thread left, callers do its work themselves. */
+ * model, so it can still save everything while another thread sits in a signal handler. A consumer that
+ * allocates may lose that, and must say so. Once the thread has retired, at exit or when the model has no
+ * thread left, callers do its work themselves. */
 #ifndef BASE_WRITER_H
 #define BASE_WRITER_H
 
@@ -52,6 +52,7 @@ struct consumer {
     /* A commit has waited for up to half a second. It should call writer_catch_up. */
     void (*lagging)(void *self);
     const struct previewer *previewer;
+    bool uses_heap; /* in `chunk`, so it may wait for a lock that an interrupted thread holds */
 };
 
 /* What follows a rescue. */
@@ -152,6 +153,8 @@ void stream_end_diversion(const struct diversion *diversion);
 /* As writer_sync with the consumer's `rescued`, but async-signal-safe. The note is copied. False if it gave
  * up on an output that has stopped moving. */
 bool writer_rescue(struct writer *writer, const void *note, size_t note_size, enum sequel sequel);
+/* Whether a consumer that uses the heap is asleep on a lock. A rescue that gave up on that can be tried again. */
+bool writer_is_locked_out(const struct writer *writer);
 /* For a consumer: has it shown every commit or, with no previewer, given them as chunks. */
 void writer_catch_up(struct writer *writer);
 /* For a consumer with much to write: tells a rescue that the output is still moving. */

@@ -61,12 +61,6 @@ ENTRY(2)
 ENTRY(3)
 static handler *const entries[LAYERS] = {enter_0, enter_1, enter_2, enter_3};
 
-static bool is_fault(int number)
-{
-    return number == SIGABRT || number == SIGSEGV || number == SIGBUS || number == SIGFPE ||
-           number == SIGILL || number == SIGTRAP;
-}
-
 static struct sigaction action_of(int number)
 {
     struct sigaction action = {.sa_handler = SIG_IGN};
@@ -157,7 +151,7 @@ static void take_signals(bool is_renewal)
         int number = fatal_signals[i];
         struct sigaction current = action_of(number);
         if (!layer_of(number, &current) && !(is_renewal && is_stand_in(&current)) &&
-            (is_fault(number) || acts_as_default(&current)))
+            (signal_is_fault(number) || acts_as_default(&current)))
             step_before(number, &current);
     }
 }
@@ -230,7 +224,7 @@ static void save(simtrack_ending ending, int number)
 static void save_in_case(int number)
 {
     int64_t start = g_get_monotonic_time();
-    if (is_fault(number) && number != SIGABRT && handlers.fault_saves >= FREE_FAULT_SAVES &&
+    if (signal_is_fault(number) && number != SIGABRT && handlers.fault_saves >= FREE_FAULT_SAVES &&
         start < handlers.next_fault_save)
         return;
     save(SIMTRACK_ENDING_POSSIBLE, number);
@@ -242,7 +236,7 @@ static void save_in_case(int number)
 static bool is_put_off(int number)
 {
     const struct rescuer *rescuer = handlers.rescuer;
-    return rescuer && !is_fault(number) && handlers.delays++ < MAX_DELAYS && !rescuer->is_ready() &&
+    return rescuer && !signal_is_fault(number) && handlers.delays++ < MAX_DELAYS && !rescuer->is_ready() &&
            signal_send_later(number, DELAY_NS);
 }
 
@@ -278,9 +272,9 @@ static bool is_the_end(unsigned layer, int number, const siginfo_t *info, const 
 {
     /* A handler above ours may call it and expect to go on, or take the fault for mended and return to it. */
     if (!is_on_top(layer, number))
-        return is_fault(number) && signal_fault_repeats(number, info, context);
+        return signal_is_fault(number) && signal_fault_repeats(number, info, context);
     /* The first process of a container is ended by its own faults, and by no other signal at its default. */
-    return getpid() != 1 || is_fault(number);
+    return getpid() != 1 || signal_is_fault(number);
 }
 
 static void handle(unsigned layer, int number, siginfo_t *info, void *context)
