@@ -159,7 +159,6 @@ void stream_on_node(struct stats_stream *stream, const simtrack_node *node, void
     struct presence *presence = presence_in(figures, node);
     if (!presence->node)
         presence_start(stream, presence, node, clock);
-    g_assert(g_hash_table_lookup(stream->presences, node) == presence); // TEMP
     presence->declared_in = stream->stretch_count;
     presence_set_active(stream, presence, is_traced, tick);
     bool is_restated = stream->cutting == CUTTING && !stream->is_stopping;

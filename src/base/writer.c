@@ -455,7 +455,7 @@ bool writer_rescue(struct writer *writer, const void *note, size_t note_size, en
     /* A second rescue on this thread would wait for the one that it interrupted. */
     sigset_t saved;
     signals_block_all(&saved);
-    bool has_faulted = writer->is_consuming && pthread_equal(writer->thread, pthread_self());
+    bool has_faulted = !writer->retired && pthread_equal(writer->thread, pthread_self());
     bool is_done = !writer->stopped && !has_faulted && await_rescue(writer, RESCUE_IDLE, RESCUE_CLAIMED);
     if (is_done) {
         memcpy(writer->note, note, MIN(note_size, sizeof writer->note));

@@ -1,4 +1,5 @@
 STATS_TEST_FILES = tests/stats/common.c tests/stats/common.h $(JSON_READER)
+TRAVELLERS = tests/stats/travellers.c tests/stats/travellers.h $(STATS_TEST_FILES)
 STATS_TEST_LIBS = $(TEST_LIBS) libinternal.la $(COMMAND_LIBS)
 
 check_PROGRAMS += tests/stats/answers tests/stats/crossings tests/stats/figures tests/stats/later_keys tests/stats/random_runs tests/stats/sample
@@ -22,14 +23,16 @@ EXTRA_DIST += tests/stats/commands.sh tests/stats/page.sh tests/data/summary-v1.
 	tests/stats/page/browser.js tests/stats/page/charts.js tests/stats/page/controls.js tests/stats/page/layout.js \
 	tests/stats/page/pages.js tests/stats/page/statements.js tests/stats/page/topology.js
 
-check_PROGRAMS += tests/stats/forest tests/stats/long_lists tests/stats/quick_paths
-TESTS += tests/stats/forest tests/stats/long_lists tests/stats/quick_paths
+check_PROGRAMS += tests/stats/forest tests/stats/long_lists tests/stats/quick_paths tests/stats/relay
+TESTS += tests/stats/forest tests/stats/long_lists tests/stats/quick_paths tests/stats/relay
 tests_stats_forest_SOURCES = tests/stats/forest.c
 tests_stats_forest_LDADD = $(STATS_TEST_LIBS)
 tests_stats_long_lists_SOURCES = tests/stats/long_lists.c $(STATS_TEST_FILES)
 tests_stats_long_lists_LDADD = $(STATS_TEST_LIBS)
-tests_stats_quick_paths_SOURCES = tests/stats/quick_paths.c $(STATS_TEST_FILES)
+tests_stats_quick_paths_SOURCES = tests/stats/quick_paths.c $(TRAVELLERS)
 tests_stats_quick_paths_LDADD = $(STATS_TEST_LIBS)
+tests_stats_relay_SOURCES = tests/stats/relay.c $(TRAVELLERS)
+tests_stats_relay_LDADD = $(STATS_TEST_LIBS)
 
 STATS_VERDICT_TESTS = tests/stats/planted tests/stats/blame tests/stats/hangs tests/stats/own_time tests/stats/everyday
 check_PROGRAMS += $(STATS_VERDICT_TESTS)

@@ -3,111 +3,14 @@
 
 #include "base/digits.h"
 #include "stats/cells.h"
-#include "stats/common.h"
+#include "stats/collect.h"
 #include "stats/histogram.h"
+#include "stats/travellers.h"
 
-enum { PLACES = 7, LIVE = 24, STEPS = 6000, STAYS_TO_FOLD = 9000 };
-
-static const char *const names[] = {"read", "write", "snoop"};
-
-struct traveller {
-    simtrack_object object;
-    bool is_alive;
-    unsigned inside; /* a bit for each place */
-};
-
-struct run {
-    struct rng rng;
-    simtrack_tracker *tracker;
-    simtrack_entity *places[PLACES], *link;
-    simtrack_lane *lanes[PLACES];
-    simtrack_activity activities[PLACES];
-    simtrack_wait waits[PLACES];
-    bool is_busy[PLACES], is_waiting[PLACES];
-    struct traveller travellers[LIVE];
-};
-
-static void leave_all(struct run *run, struct traveller *traveller)
-{
-    for (unsigned place = 0; place < PLACES; place++)
-        if (traveller->inside >> place & 1)
-            simtrack_exit(run->places[place], traveller->object);
-    traveller->inside = 0;
-}
-
-static void make(struct run *run, struct traveller *traveller, unsigned place)
-{
-    const struct traveller *parent = &run->travellers[rng_below(&run->rng, LIVE)];
-    const char *kind = names[rng_below(&run->rng, G_N_ELEMENTS(names))];
-    traveller->object = parent->is_alive && rng_one_in(&run->rng, 6)
-                            ? simtrack_object_new_child(run->places[place], kind, 8, parent->object)
-                            : simtrack_object_new(run->places[place], kind, 64);
-    traveller->is_alive = true;
-}
-
-/* Mostly from one place to the next, and at times into a second. */
-static void travel(struct run *run, struct traveller *traveller, unsigned place)
-{
-    if (!rng_one_in(&run->rng, 12) || traveller->inside >> place & 1)
-        leave_all(run, traveller);
-    simtrack_enter(run->places[place], traveller->object);
-    traveller->inside |= 1U << place;
-}
-
-static void begin_or_end_activity(struct run *run, unsigned place, const char *name,
-                                  const simtrack_details *details)
-{
-    if ((run->is_busy[place] = !run->is_busy[place]))
-        run->activities[place] = simtrack_begin_with(run->lanes[place], name, details);
-    else
-        simtrack_end(run->lanes[place], run->activities[place]);
-}
-
-static void begin_or_end_wait(struct run *run, unsigned place, const char *reason)
-{
-    simtrack_entity *on[PLACES];
-    size_t count = rng_one_in(&run->rng, 4) ? 1 + rng_below(&run->rng, PLACES - 1) : 1;
-    for (size_t i = 0; i < count; i++)
-        on[i] = run->places[(place + 1 + i) % PLACES];
-    simtrack_wait_kind kind = rng_one_in(&run->rng, 3) ? SIMTRACK_WAIT_STARVED : SIMTRACK_WAIT_STALLED;
-    if ((run->is_waiting[place] = !run->is_waiting[place]))
-        run->waits[place] = simtrack_wait_begin(run->places[place], kind, on, count, reason);
-    else
-        simtrack_wait_end(run->places[place], run->waits[place]);
-}
-
-static void step(struct run *run)
-{
-    struct traveller *traveller = &run->travellers[rng_below(&run->rng, LIVE)];
-    unsigned place = (unsigned)rng_below(&run->rng, PLACES), choice = (unsigned)rng_below(&run->rng, 16);
-    const char *name = names[rng_below(&run->rng, G_N_ELEMENTS(names))];
-    uint64_t now = simtrack_now(run->tracker);
-    simtrack_details details = {.object = traveller->object};
-    if (!traveller->is_alive) {
-        make(run, traveller, place);
-    } else if (choice < 5) {
-        travel(run, traveller, place);
-    } else if (choice < 7) {
-        simtrack_span_with(run->lanes[place], name, now, now + rng_below(&run->rng, 12), &details);
-    } else if (choice == 7) {
-        begin_or_end_activity(run, place, name, &details);
-    } else if (choice == 8) {
-        begin_or_end_wait(run, place, name);
-    } else if (choice == 9) {
-        simtrack_block(run->places[place], run->places[(place + 1 + rng_below(&run->rng, 2)) % PLACES], name);
-    } else if (choice < 12) {
-        simtrack_unblock(run->places[place]);
-    } else if (choice == 12) {
-        leave_all(run, traveller);
-        simtrack_object_end(run->places[place], traveller->object);
-        traveller->is_alive = false;
-    } else {
-        simtrack_set_time(run->tracker, now + rng_below(&run->rng, 4));
-    }
-}
+enum { STEPS = 6000, STAYS_TO_FOLD = 9000 };
 
 /* The hop of the enclosing stay moves as those before it are pooled. */
-static void go_far(struct run *run)
+static void go_far(struct travels *run)
 {
     simtrack_object object = simtrack_object_new(run->link, "nomad", 1);
     for (unsigned i = 0; i < STAYS_TO_FOLD; i++) {
@@ -125,25 +28,15 @@ static void go_far(struct run *run)
 /* With a partition, however idle, every stay and tied activity takes the general path. */
 static void play(unsigned seed, const char *options, unsigned split_at)
 {
-    struct run run = {.rng = {seed}, .tracker = open_tracker(options)};
-    simtrack_entity *idle = entity_in(run.tracker, "idle");
-    run.link = entity_in(run.tracker, "link");
-    for (unsigned i = 0; i < PLACES; i++) {
-        run.places[i] = entity_in(run.tracker, textf("place%u", i));
-        run.lanes[i] = simtrack_lane_new(run.places[i], "work");
-    }
+    struct travels run = travels_start(seed, options);
     for (unsigned i = 0; i < STEPS; i++) {
         if (i == split_at)
-            simtrack_partition_new(idle);
-        step(&run);
+            simtrack_partition_new(run.idle);
+        travels_step(&run);
     }
     if (seed % 4 == 0)
         go_far(&run);
-    for (unsigned i = 0; i < PLACES; i++)
-        if (run.is_busy[i])
-            simtrack_end(run.lanes[i], run.activities[i]);
-    simtrack_set_time(run.tracker, simtrack_now(run.tracker) + 20);
-    close_tracker(run.tracker);
+    travels_finish(&run);
 }
 
 static void an_idle_partition_changes_no_figure(UNUSED void **state)
@@ -245,6 +138,37 @@ static void a_stay_between_two_marks_heats_its_own_column(UNUSED void **state)
         assert_near(*ITEM(row->occupancy, double, i), i == BUSY_COLUMN ? 0.25 : 0, 0);
 }
 
+static void counted_moves_go_past_32_bits(UNUSED void **state)
+{
+    enum { MOVES = 10, SPARE = 3 };
+    simtrack_tracker *tracker = open_tracker("--stats-file s.json");
+    simtrack_entity *fifo = entity_in(tracker, "fifo");
+    struct stats_stream *stream = simtrack_backend_stream(tracker, "stats");
+    relay_close(&stream->relay);
+    g_autoptr(GList) presences = g_hash_table_get_values(stream->presences);
+    for (const GList *each = presences; each; each = each->next)
+        if (!strcmp(((const struct presence *)each->data)->node->name, "fifo"))
+            OWNER_OF(each->data, struct entity)->steps[0] = UINT32_MAX - SPARE;
+    for (unsigned i = 0; i < MOVES; i++) {
+        simtrack_enter(fifo, SIMTRACK_NO_OBJECT);
+        simtrack_exit(fifo, SIMTRACK_NO_OBJECT);
+    }
+    const struct entity_row *row = row_of(close_and_load(tracker)->entities, "fifo");
+    assert_int_equal(row->figures.entered, (uint64_t)UINT32_MAX - SPARE + MOVES);
+    assert_int_equal(row->figures.exited, MOVES);
+}
+
+static void a_sum_of_durations_goes_past_64_bits(UNUSED void **state)
+{
+    struct histogram parts[2] = {{0}};
+    for (unsigned i = 0; i < 14; i++)
+        histogram_add(&parts[i % 2], UINT64_C(1) << 62);
+    histogram_merge(&parts[0], &parts[1]);
+    assert_near(histogram_durations(&parts[0]).mean, UINT64_C(1) << 62, 0);
+    histogram_clear(&parts[0]);
+    histogram_clear(&parts[1]);
+}
+
 static void a_sample_of_minus_zero_is_zero(UNUSED void **state)
 {
     simtrack_tracker *tracker = open_tracker("--stats-file s.json");
@@ -313,6 +237,8 @@ int main(void)
         TEST(short_durations_are_counted_exactly_however_they_repeat),
         TEST(cells_keep_their_sums_and_their_order_as_they_grow),
         TEST(heat_is_right_for_a_vast_occupancy),
+        TEST(counted_moves_go_past_32_bits),
+        TEST(a_sum_of_durations_goes_past_64_bits),
         TEST(a_sample_of_minus_zero_is_zero),
         TEST(a_stay_between_two_marks_heats_its_own_column),
         TEST(names_are_ordered_as_by_strverscmp),
