@@ -165,11 +165,9 @@ static bool is_due(const struct output *output, const simtrack_run *run)
     return run->ending != SIMTRACK_ENDING_POSSIBLE || output->file.is_regular;
 }
 
-/* One output's failure does not keep the summary from the others. */
-static bool write_summary(void *self, const simtrack_run *run)
+/* Frees it. One output's failure does not keep it from the others. */
+static bool write_out(const struct collector *collector, struct summary *summary, const simtrack_run *run)
 {
-    struct collector *collector = self;
-    struct summary *summary = collector_summarize(collector, run);
     bool is_written = true;
     FOR_EACH_ITEM (struct output, output, collector->outputs) {
         struct view view = collector->view;
@@ -179,6 +177,34 @@ static bool write_summary(void *self, const simtrack_run *run)
     }
     summary_free(summary);
     return is_written;
+}
+
+static bool write_summary(void *self, const simtrack_run *run)
+{
+    return write_out(self, collector_summarize(self, run), run);
+}
+
+struct closing {
+    struct collector *collector;
+    const simtrack_run *run;
+    struct summary *summary;
+};
+
+static void summarize(G_GNUC_UNUSED void *copier, void *argument)
+{
+    struct closing *closing = argument;
+    closing->summary = collector_summarize(closing->collector, closing->run);
+}
+
+/* On the thread that gathered the figures, since only that one can use again the memory that this frees. */
+static struct summary *summarize_at_close(struct collector *collector, const simtrack_run *run)
+{
+    struct closing closing = {collector, run, NULL};
+    if (relay_is_open(&collector_first_stream(collector)->relay))
+        writer_sync(copier_thread(collector->copier), summarize, &closing);
+    else
+        summarize(NULL, &closing);
+    return closing.summary;
 }
 
 static bool close_output(const struct collector *collector, struct output *output)
@@ -193,17 +219,17 @@ static bool close_output(const struct collector *collector, struct output *outpu
 static bool collector_close(void *self, const simtrack_run *run)
 {
     struct collector *collector = self;
-    relay_close(&collector_first_stream(collector)->relay);
     collector->is_writing = true;
+    struct summary *summary = summarize_at_close(collector, run);
     copier_stop(collector->copier);
     if (collector->destination) {
-        *collector->destination = collector_summarize(collector, run);
+        *collector->destination = summary;
         return true;
     }
     FOR_EACH_ITEM (struct output, output, collector->outputs)
         if (output->file.is_standard_stream)
             fflush(stdout); /* what the model printed comes first */
-    bool is_written = write_summary(collector, run);
+    bool is_written = write_out(collector, summary, run);
     FOR_EACH_ITEM (struct output, output, collector->outputs)
         is_written &= close_output(collector, output);
     return is_written;
@@ -241,7 +267,7 @@ static void collector_rescue(void *self, const simtrack_run *run)
 bool stats_can_rescue(void *self)
 {
     const struct collector *collector = self;
-    return collector->destination || !copier_is_locked_out(collector->copier);
+    return collector->destination || collector->is_writing || !copier_is_locked_out(collector->copier);
 }
 
 static bool write_snapshot(void *self, const simtrack_run *run)
