@@ -40,56 +40,6 @@ void blame_charge_slowly(struct role *role, uint64_t clock)
         (role->on ? &role->graph->cycle : role)->blame += total;
 }
 
-/* `role` is a root, charged up to now. */
-ALWAYS_INLINE void link_unless_cycle(struct role *role, uint64_t clock)
-{
-    struct role *root = role_root(role->on);
-    if (UNLIKELY(root == role)) {
-        role->graph->cycles++;
-        return;
-    }
-    blame_charge(root, clock);
-    forest_link(&role->vertex, &role->on->vertex);
-}
-
-void blame_detach_waiting(struct role *role, uint64_t clock)
-{
-    struct role *root = role_root(role);
-    blame_charge(root, clock);
-    blame_charge(role, clock);
-    role->graph->waiting--;
-    if (UNLIKELY(role->edges > 1)) {
-        g_ptr_array_remove_index_fast(role->graph->junctions, role->junction);
-        if (role->junction < role->graph->junctions->len)
-            ((struct role *)role->graph->junctions->pdata[role->junction])->junction = role->junction;
-    }
-    bool had_cycle = role_closes_cycle(root);
-    if (root != role)
-        forest_cut(&role->vertex);
-    role->on = NULL;
-    if (LIKELY(!had_cycle))
-        return;
-    role->graph->cycles--;
-    if (root != role)
-        link_unless_cycle(root, clock);
-}
-
-void blame_attach(struct role *role, uint64_t clock)
-{
-    role->graph->waiting++;
-    if (UNLIKELY(role->edges > 1)) {
-        role->junction = role->graph->junctions->len;
-        g_ptr_array_add(role->graph->junctions, role);
-        return;
-    }
-    const struct wait *wait = role->waiter->waits;
-    while (wait->kind != role->graph->kind)
-        wait = wait->next;
-    role->on = role_of(wait->on[0], role->graph->kind);
-    if (role->on)
-        link_unless_cycle(role, clock);
-}
-
 void blame_reset(struct role *role)
 {
     *role = (struct role){.waiter = role->waiter,

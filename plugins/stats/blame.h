@@ -20,19 +20,6 @@ static inline void blame_charge(struct role *role, uint64_t clock)
 
 /* Gives `ticks` to those whom the role's debt is due to. */
 void blame_causes(const struct role *role, double ticks);
-void blame_detach_waiting(struct role *role, uint64_t clock);
-
-/* Takes it out of the graph before its waits change. */
-static inline void blame_detach(struct role *role, uint64_t clock)
-{
-    if (role->edges)
-        blame_detach_waiting(role, clock);
-    else
-        blame_charge(role, clock);
-}
-
-/* Puts it back after, if it has any. */
-void blame_attach(struct role *role, uint64_t clock);
 /* Leaves it with its blame alone. Do so to every role of the graph. */
 void blame_reset(struct role *role);
 

@@ -155,8 +155,9 @@ static void explain_waiting_on(struct inquiry inquiry, struct role *role, uint64
         explain_work(inquiry, role, ticks - waited, role->changed_at, weight);
 }
 
-void debt_explain_waits(struct role *role, uint64_t clock, struct causes *causes)
+void debt_explain(struct role *role, uint64_t clock, struct causes *causes)
 {
+    causes->count = 0;
     explain_waits((struct inquiry){clock, causes}, role, clock - role->changed_at, 1, FUEL);
 }
 

@@ -24,24 +24,18 @@ ALWAYS_INLINE void debt_look_at(struct waiter *waiter, uint64_t clock)
 }
 
 /* The out-of-line parts of those below. A respite is a time in which it waited for nothing. */
-void debt_explain_waits(struct role *role, uint64_t clock, struct causes *causes);
 void debt_end_spell(struct role *role, uint64_t clock, struct causes *spell);
 void debt_end_respite(struct role *role, uint64_t clock);
 void debt_lapse_if_caught_up(struct role *role, uint64_t clock);
 
 /* What the role's waiting since its last change was due to, in ticks. The graph is as it was before `clock`.
  */
-static inline void debt_explain(struct role *role, uint64_t clock, struct causes *causes)
-{
-    causes->count = 0;
-    if (role->edges)
-        debt_explain_waits(role, clock, causes);
-}
+void debt_explain(struct role *role, uint64_t clock, struct causes *causes);
 
-/* Its waits are about to change. It is charged up to now. */
+/* Its waits are about to change. It is charged up to now. `spell` is NULL if it had none. */
 static inline void debt_change(struct role *role, uint64_t clock, struct causes *spell)
 {
-    if (spell->count)
+    if (spell && LIKELY(spell->count))
         debt_end_spell(role, clock, spell);
     else
         debt_end_respite(role, clock);

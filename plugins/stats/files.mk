@@ -10,9 +10,9 @@ libinternal_la_SOURCES += plugins/stats/backend.c plugins/stats/blame.c plugins/
 	plugins/stats/junctions.h plugins/stats/kinds.c plugins/stats/kinds.h plugins/stats/lanes.c \
 	plugins/stats/lanes.h plugins/stats/messages.c plugins/stats/messages.h plugins/stats/monitors.c \
 	plugins/stats/monitors.h plugins/stats/registry.c plugins/stats/registry.h plugins/stats/relay.c \
-	plugins/stats/relay.h plugins/stats/samples.c plugins/stats/samples.h plugins/stats/spans.c \
-	plugins/stats/spans.h plugins/stats/stats.h plugins/stats/stays.c plugins/stats/stays.h \
-	plugins/stats/streams.c plugins/stats/streams.h plugins/stats/summarize.c plugins/stats/summarize.h \
-	plugins/stats/tally.c plugins/stats/tally.h plugins/stats/traffic.c plugins/stats/traffic.h \
-	plugins/stats/wait_graph.h plugins/stats/wait_rows.c plugins/stats/wait_rows.h plugins/stats/waits.c \
-	plugins/stats/waits.h
+	plugins/stats/relay.h plugins/stats/samples.c plugins/stats/samples.h plugins/stats/settling.c \
+	plugins/stats/settling.h plugins/stats/spans.c plugins/stats/spans.h plugins/stats/stats.h \
+	plugins/stats/stays.c plugins/stats/stays.h plugins/stats/streams.c plugins/stats/streams.h \
+	plugins/stats/summarize.c plugins/stats/summarize.h plugins/stats/tally.c plugins/stats/tally.h \
+	plugins/stats/traffic.c plugins/stats/traffic.h plugins/stats/wait_graph.h plugins/stats/wait_rows.c \
+	plugins/stats/wait_rows.h plugins/stats/waits.c plugins/stats/waits.h

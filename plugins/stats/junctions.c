@@ -3,7 +3,7 @@
 #include "stats/blame.h"
 
 /* Work is counted in edges that are followed. */
-enum { FREE_WORK = 1 << 22, MOST_SWEEPS = 64 };
+enum { FREE_WORK = 1 << 22, WORK_PER_CHANGE = 128, MOST_SWEEPS = 64 };
 #define NEGLIGIBLE 1e-9
 
 struct edge {
@@ -145,6 +145,25 @@ static void pass(struct wait_graph *graph, uint64_t clock, uint64_t kept)
     graph->unchanged_from = clock;
 }
 
+void junctions_add(struct role *role, uint64_t clock)
+{
+    struct wait_graph *graph = role->graph;
+    if (graph->unchanged_from != clock) { /* there was none, so no pass came before this change */
+        graph->unchanged_from = clock;
+        graph->stride = 0;
+    }
+    role->junction = graph->junctions->len;
+    g_ptr_array_add(graph->junctions, role);
+}
+
+void junctions_remove(const struct role *role)
+{
+    GPtrArray *junctions = role->graph->junctions;
+    g_ptr_array_remove_index_fast(junctions, role->junction);
+    if (role->junction < junctions->len)
+        ((struct role *)junctions->pdata[role->junction])->junction = role->junction;
+}
+
 void junctions_spread(struct wait_graph *graph, uint64_t clock)
 {
     pass(graph, clock, 0);
@@ -162,8 +181,9 @@ void junctions_spread_if_affordable(struct wait_graph *graph, guint changes, uin
     /* A pass stands for whole strides, or a state that lasts long would count for more than its time. */
     uint64_t kept = may_wait ? (clock - graph->next_spread) % graph->stride : 0, done = graph->work_done;
     pass(graph, clock, kept);
-    bool is_in_debt = graph->work_done > FREE_WORK + graph->work_earned;
+    uint64_t earned = (graph->changes + changes) * WORK_PER_CHANGE;
+    bool is_in_debt = graph->work_done > FREE_WORK + earned;
     graph->stride =
-        is_in_debt ? (uint64_t)((uint128)(graph->work_done - done) * clock / graph->work_earned) : 0;
+        is_in_debt ? (uint64_t)((uint128)(graph->work_done - done) * clock / earned) : 0;
     graph->next_spread = clock - kept + graph->stride;
 }

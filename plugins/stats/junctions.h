@@ -13,16 +13,7 @@ void junctions_spread(struct wait_graph *graph, uint64_t clock);
 /* The same if it can be afforded, before so many roles change. */
 void junctions_spread_if_affordable(struct wait_graph *graph, guint changes, uint64_t clock);
 
-static inline void junctions_before_change(struct wait_graph *graph, guint changes, uint64_t clock)
-{
-    enum { WORK_PER_CHANGE = 128 }; /* edges that passes may follow */
-    graph->work_earned += (uint64_t)changes * WORK_PER_CHANGE;
-    if (graph->junctions->len) {
-        junctions_spread_if_affordable(graph, changes, clock);
-        return;
-    }
-    graph->unchanged_from = clock;
-    graph->stride = 0;
-}
+void junctions_add(struct role *role, uint64_t clock);
+void junctions_remove(const struct role *role);
 
 #endif

@@ -94,7 +94,7 @@ struct wait_graph {
     uint128 junction_ticks; /* that have reached junctions, and have yet to be spread */
     uint64_t unchanged_from;
     uint64_t stride, next_spread; /* the first is 0 unless passes over the junctions are spaced out */
-    uint64_t work_earned, work_done;
+    uint64_t changes, work_done;
     bool is_sampled;
 };
 
@@ -131,6 +131,41 @@ static inline struct waiter *waiter_of(const struct waits *waits, const simtrack
 {
     const struct cell *cell = cells_find(&waits->waiters, node->id);
     return cell ? cell->item : NULL;
+}
+
+/* A wait has room for at least so many targets, so that nearly all can take one another's place. */
+enum { USUAL_TARGETS = 4 };
+
+static inline void wait_drop_reason(struct wait *wait)
+{
+    if (UNLIKELY(wait->owns_reason))
+        g_free((gpointer)wait->reason);
+    wait->owns_reason = false;
+}
+
+static inline void wait_free(struct waits *waits, struct wait *wait)
+{
+    *wait->link_to_it = wait->next;
+    *(wait->next ? &wait->next->link_to_it : &wait->owner->end_of_waits) = wait->link_to_it;
+    wait_drop_reason(wait);
+    if (UNLIKELY(wait->count > USUAL_TARGETS)) {
+        g_free(wait);
+        return;
+    }
+    wait->next = waits->spares;
+    waits->spares = wait;
+}
+
+typedef void target_visitor(struct waiter *target, unsigned kind, uint64_t clock);
+
+ALWAYS_INLINE void wait_visit_targets(const struct wait *wait, target_visitor *visit, uint64_t clock)
+{
+    if (LIKELY(wait->on[0]))
+        visit(wait->on[0], wait->kind, clock);
+    if (UNLIKELY(wait->count > 1))
+        for (uint32_t i = 1; i < wait->count; i++)
+            if (wait->on[i])
+                visit(wait->on[i], wait->kind, clock);
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the arguments form a declaration */

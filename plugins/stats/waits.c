@@ -5,29 +5,7 @@
 #include "stats/debts.h"
 #include "stats/entities.h"
 #include "stats/junctions.h"
-
-/* A wait has room for at least so many targets, so that nearly all can take one another's place. */
-enum { USUAL_TARGETS = 4 };
-
-static inline void drop_reason(struct wait *wait)
-{
-    if (UNLIKELY(wait->owns_reason))
-        g_free((gpointer)wait->reason);
-    wait->owns_reason = false;
-}
-
-static inline void wait_free(struct waits *waits, struct wait *wait)
-{
-    *wait->link_to_it = wait->next;
-    *(wait->next ? &wait->next->link_to_it : &wait->owner->end_of_waits) = wait->link_to_it;
-    drop_reason(wait);
-    if (UNLIKELY(wait->count > USUAL_TARGETS)) {
-        g_free(wait);
-        return;
-    }
-    wait->next = waits->spares;
-    waits->spares = wait;
-}
+#include "stats/settling.h"
 
 static void drop_waits(struct waits *waits, struct waiter *waiter)
 {
@@ -50,12 +28,6 @@ static void waiter_free(struct waits *waits, struct waiter *waiter)
     }
     g_free(waiter);
 }
-
-/* What a role's waiting was due to, as a change ends it. */
-struct spell {
-    struct role *role;
-    struct causes causes;
-};
 
 void waits_init(struct waits *waits)
 {
@@ -80,105 +52,10 @@ void waits_clear(struct waits *waits)
         g_ptr_array_unref(waits->graphs[kind].junctions);
 }
 
-typedef void target_visitor(struct waiter *target, unsigned kind, uint64_t clock);
-
-NEVER_INLINE void visit_later_targets(const struct wait *wait, target_visitor *visit, uint64_t clock)
-{
-    for (uint32_t i = 1; i < wait->count; i++)
-        if (wait->on[i])
-            visit(wait->on[i], wait->kind, clock);
-}
-
-ALWAYS_INLINE void visit_targets(const struct wait *wait, target_visitor *visit, uint64_t clock)
-{
-    if (LIKELY(wait->on[0]))
-        visit(wait->on[0], wait->kind, clock);
-    if (UNLIKELY(wait->count > 1))
-        visit_later_targets(wait, visit, clock);
-}
-
-/* ---- Settling a tick */
-
-/* There is one for each role that changes. Returns their end. */
-static inline struct spell *list_spells(struct waits *waits, uint64_t clock)
-{
-    struct spell *spell = waits->spells;
-    guint counts[WAIT_KINDS] = {0};
-    for (struct waiter **each = waits->changed, **end = each + waits->changed_count; each < end; each++) {
-        unsigned changes = (*each)->changes;
-#pragma GCC unroll 2
-        for (unsigned kind = 0; kind < WAIT_KINDS; kind++) {
-            if (changes >> kind & 1) {
-                spell++->role = (*each)->roles[kind];
-                counts[kind]++;
-            }
-        }
-    }
-#pragma GCC unroll 2
-    for (unsigned kind = 0; kind < WAIT_KINDS; kind++)
-        if (counts[kind])
-            junctions_before_change(&waits->graphs[kind], counts[kind], clock);
-    return spell;
-}
-
-static inline void begin_following(struct waiter *target, unsigned kind, uint64_t clock)
-{
-    debt_begin_following(target->roles[kind], clock);
-}
-
-static inline void end_following(struct waiter *target, unsigned kind, uint64_t clock)
-{
-    debt_end_following(target->roles[kind], clock);
-}
-
-NEVER_INLINE void apply_edges(struct waits *waits, uint64_t clock)
-{
-    for (struct waiter **each = waits->changed, **end = each + waits->changed_count; each < end; each++) {
-        struct waiter *waiter = *each;
-        waiter->changes = 0;
-        for (struct wait *wait; (wait = waiter->changed);) {
-            waiter->changed = wait->next_changed;
-            atomic_signal_fence(memory_order_seq_cst); /* a rescue must not apply one twice */
-            struct role *role = waiter->roles[wait->kind];
-            if (wait->is_new) {
-                visit_targets(wait, begin_following, clock);
-                role->waits++;
-                role->edges += wait->count;
-                wait->is_new = false;
-            } else {
-                visit_targets(wait, end_following, clock);
-                role->waits--;
-                role->edges -= wait->count;
-                wait_free(waits, wait);
-            }
-        }
-    }
-}
-
-NEVER_INLINE void settle(struct waits *waits)
-{
-    uint64_t clock = waits->clock;
-    if (deadlocks_are_possible(waits))
-        deadlocks_look_for_cleared(waits);
-    struct spell *spells = waits->spells, *end = list_spells(waits, clock);
-    for (struct spell *spell = spells; spell < end; spell++)
-        debt_explain(spell->role, clock, &spell->causes);
-    for (struct spell *spell = spells; spell < end; spell++) {
-        struct role *role = spell->role;
-        blame_detach(role, clock);
-        debt_change(role, clock, &spell->causes);
-    }
-    apply_edges(waits, clock);
-    for (struct spell *spell = spells; spell < end; spell++)
-        if (spell->role->edges)
-            blame_attach(spell->role, clock);
-    waits->changed_count = 0;
-}
-
 void waits_charge(struct waits *waits, uint64_t clock)
 {
     if (waits->changed_count && waits->clock < clock)
-        settle(waits);
+        waits_settle(waits);
     if (waits->charged_until == clock)
         return;
     waits->charged_until = clock;
@@ -242,17 +119,9 @@ void waits_start_tick(struct stats_stream *stream, uint64_t tick)
     struct waits *waits = &stream->waits;
     uint64_t clock = stream_clock(stream, tick);
     if (waits->changed_count)
-        settle(waits);
+        waits_settle(waits);
     waits->tick = tick;
     waits->clock = clock;
-}
-
-NEVER_INLINE void make_room_for_changes(struct waits *waits)
-{
-    uint32_t room = 2 * waits->changed_room + 1;
-    waits->changed = g_renew(struct waiter *, waits->changed, room);
-    waits->spells = g_renew(struct spell, waits->spells, (size_t)room * WAIT_KINDS);
-    waits->changed_room = room;
 }
 
 /* Here and below, `is_plain` vouches for what is_plain_change tests. */
@@ -267,7 +136,7 @@ ALWAYS_INLINE void note_change(struct waits *waits, const struct wait_slot *slot
     if (earlier)
         return;
     if (!is_plain && UNLIKELY(waits->changed_count == waits->changed_room))
-        make_room_for_changes(waits);
+        waits_make_room_for_changes(waits);
     waits->changed[waits->changed_count] = waiter;
     atomic_signal_fence(memory_order_release);
     waits->changed_count++;
@@ -296,7 +165,7 @@ ALWAYS_INLINE void look_at(struct waiter *waiter, G_GNUC_UNUSED unsigned kind, u
 ALWAYS_INLINE void look_at_ends(struct waiter *owner, const struct wait *wait, uint64_t clock)
 {
     debt_look_at(owner, clock);
-    visit_targets(wait, look_at, clock);
+    wait_visit_targets(wait, look_at, clock);
 }
 
 static bool is_same(const struct wait *wait, unsigned kind, const simtrack_node *const *on, uint32_t count)
@@ -318,7 +187,7 @@ NEVER_INLINE struct wait *revive(const struct wait_slot *slot, const simtrack_no
     if (wait) {
         forget_change(wait);
         wait->is_ended = wait->is_cleared = false;
-        drop_reason(wait);
+        wait_drop_reason(wait);
     }
     return wait;
 }

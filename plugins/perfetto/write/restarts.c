@@ -149,7 +149,8 @@ static uint64_t stretch_worth_the_time(const struct encoder *encoder)
     uint64_t bearable = MOST_FOR_ALL_STREAMS / count_streams(encoder->recorder);
     /* Any sooner, and a large model would make points only to throw them away. */
     uint64_t least = MAX(8 * restarts->declared_size, STRETCH_PER_COST * restarts->cut_size);
-    return MAX(least, MIN(wanted, bearable));
+    /* Every reader takes the first stretch, whatever its window. */
+    return restarts->label.number == 1 ? least : MAX(least, MIN(wanted, bearable));
 }
 
 uint64_t restarts_room(const struct encoder *encoder)
