@@ -142,6 +142,12 @@ static unsigned count_streams(const struct recorder *recorder)
     return count;
 }
 
+/* Every reader takes the first stretch, whatever its window, so that one is shorter. */
+static unsigned haste(const struct restarts *restarts)
+{
+    return restarts->label.number == 1 ? 4 : 1;
+}
+
 static uint64_t stretch_worth_the_time(const struct encoder *encoder)
 {
     const struct restarts *restarts = encoder->restarts;
@@ -149,8 +155,7 @@ static uint64_t stretch_worth_the_time(const struct encoder *encoder)
     uint64_t bearable = MOST_FOR_ALL_STREAMS / count_streams(encoder->recorder);
     /* Any sooner, and a large model would make points only to throw them away. */
     uint64_t least = MAX(8 * restarts->declared_size, STRETCH_PER_COST * restarts->cut_size);
-    /* Every reader takes the first stretch, whatever its window. */
-    return restarts->label.number == 1 ? least : MAX(least, MIN(wanted, bearable));
+    return MAX(least, MIN(wanted, bearable) / haste(restarts));
 }
 
 uint64_t restarts_room(const struct encoder *encoder)
@@ -238,7 +243,7 @@ static void keep_if_cheap(struct encoder *encoder)
         cost += HEADER_SIZE + ((const GByteArray *)restarts->pieces->pdata[i])->len;
     double shrinkage = (double)stretch / (double)MAX(restarts->stored, 1);
     double worth = (double)(STRETCH_PER_COST * cost) * shrinkage;
-    if (restarts->fixed_size || (double)stretch >= worth) {
+    if (restarts->fixed_size || (double)stretch >= worth / haste(restarts)) {
         writer_call(encoder->recorder->writer, write_pieces, encoder);
         restarts->label = (struct restart_label){.number = restarts->label.number + 1};
         restarts->stretch_start = restarts->bytes;
@@ -247,7 +252,7 @@ static void keep_if_cheap(struct encoder *encoder)
     encoder->reach = restarts->stored ? restarts->label.reach : UINT64_MAX;
     uint64_t least = MAX(LEAST_STRETCH, restarts->bytes / STREAM_PER_STRETCH);
     restarts->due_at = restarts->stretch_start +
-                       (restarts->fixed_size ? restarts->fixed_size : MAX((uint64_t)(1.1 * worth), least));
+                       (restarts->fixed_size ? restarts->fixed_size : MAX((uint64_t)(1.1 * worth) / haste(restarts), least));
 }
 
 void restart_finish(struct encoder *encoder, uint64_t tick)
