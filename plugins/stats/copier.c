@@ -20,6 +20,7 @@ enum result { RESULT_FAILED, RESULT_DONE, RESULT_LOCKED_OUT };
 
 struct copier {
     struct writer *writer;
+    void *models_block; /* from the heap of the thread that opened the tracker */
     _Atomic(enum result) result;
 };
 
@@ -38,6 +39,13 @@ static bool use_heap(G_GNUC_UNUSED void *self, G_GNUC_UNUSED const simtrack_run 
     void *volatile block = malloc(PROBE_SIZE);
     free(block);
     return true;
+}
+
+/* A summary frees a few blocks of the model's heap too. */
+static bool use_both_heaps(void *self, const simtrack_run *run)
+{
+    g_free(((struct copier *)self)->models_block);
+    return use_heap(self, run);
 }
 
 /* Calls can fault, on a heap that the model has spoilt or used up, and the trace must then be saved. */
@@ -109,6 +117,7 @@ struct copier *copier_new(void)
         g_free(copier);
         return NULL;
     }
+    copier->models_block = g_malloc(PROBE_SIZE);
     writer_sync(copier->writer, prepare_thread, NULL);
     return copier;
 }
@@ -125,8 +134,10 @@ void copier_stop(struct copier *copier)
 
 void copier_free(struct copier *copier)
 {
-    if (copier)
-        writer_free(copier->writer);
+    if (!copier)
+        return;
+    writer_free(copier->writer);
+    g_free(copier->models_block);
     g_free(copier);
 }
 
@@ -154,7 +165,7 @@ bool copier_try(struct copier *copier, copier_job *job, void (*copied)(void *sel
 
 bool copier_is_locked_out(struct copier *copier)
 {
-    return ask(copier, (struct request){.job = use_heap}, SEQUEL_GO_ON) == RESULT_LOCKED_OUT;
+    return ask(copier, (struct request){.job = use_both_heaps, .self = copier}, SEQUEL_GO_ON) == RESULT_LOCKED_OUT;
 }
 
 void copier_retire(struct copier *copier)
