@@ -221,7 +221,8 @@ static inline struct relay *relay_of(void *self)
     } while (0)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* A label with no id lasts only as long as the call that brings it, and after the first there will be many. */
+/* A label with no id lasts only as long as the call that brings it, and after the first there will be many.
+ */
 static inline void close_unless_lasting(void *self, const simtrack_label *label)
 {
     if (UNLIKELY(!label->id))
@@ -243,8 +244,8 @@ void calls_on_destroy(void *self, const simtrack_node *node, simtrack_data *data
         PASS(self, struct call, CALL_DESTROY, 0, data->pointer, tick);
 }
 
-void calls_on_capacity(void *self, G_GNUC_UNUSED const simtrack_node *node, simtrack_data *data, uint64_t tick,
-                       uint64_t amount, bool in_bytes)
+void calls_on_capacity(void *self, G_GNUC_UNUSED const simtrack_node *node, simtrack_data *data,
+                       uint64_t tick, uint64_t amount, bool in_bytes)
 {
     PASS(self, struct amount_call, {CALL_CAPACITY, in_bytes, data->pointer, tick}, amount, 0);
 }
@@ -255,8 +256,8 @@ void calls_on_connect(void *self, const simtrack_node *node, G_GNUC_UNUSED simtr
     PASS(self, struct node_call, {CALL_CONNECT, 0, (void *)node, tick}, to);
 }
 
-void calls_on_occupancy(void *self, G_GNUC_UNUSED const simtrack_node *node, simtrack_data *data, uint64_t tick,
-                        uint64_t occupancy, int64_t change)
+void calls_on_occupancy(void *self, G_GNUC_UNUSED const simtrack_node *node, simtrack_data *data,
+                        uint64_t tick, uint64_t occupancy, int64_t change)
 {
     PASS(self, struct amount_call, {CALL_OCCUPANCY, 0, data->pointer, tick}, occupancy, change);
 }
@@ -272,8 +273,8 @@ void calls_on_enter(void *self, G_GNUC_UNUSED const simtrack_node *node, simtrac
                     const simtrack_stay_info *stay, uint64_t occupancy)
 {
     if (LIKELY(relay_is_open(relay_of(self))))
-        KEEP(self, struct stay_call, {CALL_ENTER, stay->slot, data->pointer, tick}, stay->object_data->pointer,
-             occupancy);
+        KEEP(self, struct stay_call, {CALL_ENTER, stay->slot, data->pointer, tick},
+             stay->object_data->pointer, occupancy);
     else
         enter_now(self, data->pointer, tick, stay, occupancy);
 }
@@ -286,7 +287,8 @@ void calls_on_exit(void *self, G_GNUC_UNUSED const simtrack_node *node, simtrack
 }
 
 void calls_on_late(void *self, G_GNUC_UNUSED const simtrack_node *node, simtrack_data *data, uint64_t tick,
-                   simtrack_late_kind kind, const simtrack_stay_info *stay, uint64_t until, uint64_t occupancy)
+                   simtrack_late_kind kind, const simtrack_stay_info *stay, uint64_t until,
+                   uint64_t occupancy)
 {
     PASS(self, struct late_call, {CALL_LATE, 0, data->pointer, tick},
          stay->object ? stay->object_data->pointer : NULL,
@@ -321,7 +323,8 @@ void calls_on_begin(void *self, G_GNUC_UNUSED const simtrack_node *node, simtrac
                     const simtrack_slice *slice, G_GNUC_UNUSED simtrack_data *slot_data)
 {
     close_unless_lasting(self, slice->name);
-    PASS(self, struct slice_call, {CALL_BEGIN, slice->slot, data->pointer, tick}, slice->name, object_of(slice));
+    PASS(self, struct slice_call, {CALL_BEGIN, slice->slot, data->pointer, tick}, slice->name,
+         object_of(slice));
 }
 
 void calls_on_end(void *self, G_GNUC_UNUSED const simtrack_node *node, simtrack_data *data, uint64_t tick,

@@ -1,5 +1,5 @@
-/* The backend's functions for events. Each turns what the core lends it into a call that can be kept, and hands
- * that to the relay or else makes it. */
+/* The backend's functions for events. Each turns what the core lends it into a call that can be kept, and
+ * hands that to the relay or else makes it. */
 #ifndef STATS_CALLS_H
 #define STATS_CALLS_H
 
@@ -24,7 +24,8 @@ void calls_on_enter(void *self, const simtrack_node *node, simtrack_data *data, 
 void calls_on_exit(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
                    const simtrack_stay_info *stay, uint64_t occupancy);
 void calls_on_late(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
-                   simtrack_late_kind kind, const simtrack_stay_info *stay, uint64_t until, uint64_t occupancy);
+                   simtrack_late_kind kind, const simtrack_stay_info *stay, uint64_t until,
+                   uint64_t occupancy);
 void calls_on_value(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick, double value,
                     uint64_t since);
 void calls_on_add(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick, double value,

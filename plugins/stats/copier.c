@@ -112,7 +112,8 @@ static void make_calls(G_GNUC_UNUSED void *self, const struct chunk *chunk)
 struct copier *copier_new(void)
 {
     struct copier *copier = g_new0(struct copier, 1);
-    copier->writer = writer_new((struct consumer){.self = copier, .chunk = make_calls, .rescued = serve, .uses_heap = true});
+    copier->writer = writer_new(
+        (struct consumer){.self = copier, .chunk = make_calls, .rescued = serve, .uses_heap = true});
     if (!copier->writer) {
         g_free(copier);
         return NULL;
@@ -165,7 +166,8 @@ bool copier_try(struct copier *copier, copier_job *job, void (*copied)(void *sel
 
 bool copier_is_locked_out(struct copier *copier)
 {
-    return ask(copier, (struct request){.job = use_both_heaps, .self = copier}, SEQUEL_GO_ON) == RESULT_LOCKED_OUT;
+    return ask(copier, (struct request){.job = use_both_heaps, .self = copier}, SEQUEL_GO_ON) ==
+           RESULT_LOCKED_OUT;
 }
 
 void copier_retire(struct copier *copier)

@@ -68,7 +68,8 @@ ALWAYS_INLINE void entity_on_occupancy(struct stats_stream *stream, struct entit
 {
     bool is_step = (((uint64_t)change + 1) & ~UINT64_C(2)) == 0;
     if (UNLIKELY(!is_step || !stream_is_plain(stream, tick) || tick - stream->skipped >= entity->due ||
-                 MAX(occupancy, entity->level) >= entity->plain_below || entity->steps[change < 0] == UINT32_MAX)) {
+                 MAX(occupancy, entity->level) >= entity->plain_below ||
+                 entity->steps[change < 0] == UINT32_MAX)) {
         entity_on_move(stream, entity, tick, occupancy, change);
         return;
     }

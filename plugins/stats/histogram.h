@@ -62,7 +62,8 @@ void histogram_add_slowly(struct histogram *histogram, uint64_t value);
 ALWAYS_INLINE void histogram_add(struct histogram *histogram, uint64_t value)
 {
     uint8_t *recent = histogram->recent;
-    if (LIKELY(recent && value < EXACT_BUCKETS && (uint8_t)(recent[value] + 1) > 1)) { /* neither 0 nor full */
+    if (LIKELY(recent && value < EXACT_BUCKETS &&
+               (uint8_t)(recent[value] + 1) > 1)) { /* neither 0 nor full */
         recent[value]++;
     } else if (histogram->lowest || value != ~histogram->inverted_min) {
         histogram_add_slowly(histogram, value);

@@ -48,7 +48,7 @@ struct journey {
     struct journey *self; /* so that it can be its own ticket: see journey_in */
     struct hop *hops;
     uint32_t hop_count, quick_room; /* the second is `hop_room`, as far as hops need no folding */
-    const simtrack_node *place; /* where it went last, if that is known, and when */
+    const simtrack_node *place;     /* where it went last, if that is known, and when */
     uint64_t placed_at;
     uint64_t shown_id, bytes;
     struct stripe *stripe;
@@ -72,7 +72,7 @@ struct journey {
     const simtrack_object_info *object;
     char **args; /* after that, if it is kept: names and values, in turn */
     bool is_imported;
-    struct overflow *overflow;          /* or NULL */
+    struct overflow *overflow; /* or NULL */
     struct hop first_hops[FIRST_HOP_ROOM];
 };
 

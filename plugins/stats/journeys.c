@@ -453,6 +453,7 @@ void journeys_settle(struct collector *collector)
     collector->registry->is_shared = false; /* a thread that a rescue has left behind may hold a lock */
     for (guint i = 0; i < journeys->len; i++) {
         struct journey *journey = journeys->pdata[i];
-        release(journey->seen_by ? journey->seen_by : collector_first_stream(collector), journey, journey->object);
+        release(journey->seen_by ? journey->seen_by : collector_first_stream(collector), journey,
+                journey->object);
     }
 }

@@ -36,7 +36,8 @@ ALWAYS_INLINE void journey_move(struct stats_stream *stream, struct journey *jou
         traffic_count(stream, from, node, journey->bytes, usual);
 }
 
-/* As journey_enter and journey_exit, for an activity that is tied to the object with this id, if that is known. */
+/* As journey_enter and journey_exit, for an activity that is tied to the object with this id, if that is
+ * known. */
 uint32_t journey_begin_activity(const struct stats_stream *stream, uint64_t id, const simtrack_node *lane,
                                 const char *name, uint64_t begin, uint64_t end);
 void journey_end_activity(const struct stats_stream *stream, uint64_t id, const simtrack_node *lane,

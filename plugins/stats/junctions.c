@@ -183,7 +183,6 @@ void junctions_spread_if_affordable(struct wait_graph *graph, guint changes, uin
     pass(graph, clock, kept);
     uint64_t earned = (graph->changes + changes) * WORK_PER_CHANGE;
     bool is_in_debt = graph->work_done > FREE_WORK + earned;
-    graph->stride =
-        is_in_debt ? (uint64_t)((uint128)(graph->work_done - done) * clock / earned) : 0;
+    graph->stride = is_in_debt ? (uint64_t)((uint128)(graph->work_done - done) * clock / earned) : 0;
     graph->next_spread = clock - kept + graph->stride;
 }

@@ -67,8 +67,8 @@ static void make_opening(struct lane *lane)
     lane->quick_name = 0;
 }
 
-NEVER_INLINE void begin_slowly(struct stats_stream *stream, struct lane *lane, uint64_t tick,
-                               uint32_t slot, const simtrack_label *name, uint64_t object)
+NEVER_INLINE void begin_slowly(struct stats_stream *stream, struct lane *lane, uint64_t tick, uint32_t slot,
+                               const simtrack_label *name, uint64_t object)
 {
     if (stream->cutting == MOVING)
         return;
@@ -77,8 +77,7 @@ NEVER_INLINE void begin_slowly(struct stats_stream *stream, struct lane *lane, u
     struct tally *tally = tally_find(&lane->names, name, stream->name_limit);
     uint64_t clock = stream_clock(stream, tick);
     uint32_t id = tally->label_id;
-    if (slot || object || stream->cutting || !id || id >= QUICK_NAMES ||
-        ++lane->slow_begins < BUSY_AFTER) {
+    if (slot || object || stream->cutting || !id || id >= QUICK_NAMES || ++lane->slow_begins < BUSY_AFTER) {
         struct opening *opening = &lane->openings[slot];
         opening_begin(opening, tally, clock, !stream->cutting);
         opening->object = object;
@@ -137,8 +136,8 @@ void lane_on_end(struct stats_stream *stream, struct lane *lane, uint64_t tick, 
         work_off_backlog(lane);
 }
 
-void lane_on_instant(struct stats_stream *stream, struct lane *lane, uint64_t tick, const simtrack_label *name,
-                     uint64_t object)
+void lane_on_instant(struct stats_stream *stream, struct lane *lane, uint64_t tick,
+                     const simtrack_label *name, uint64_t object)
 {
     stream->now = tick;
     struct tally *tally = tally_find(&lane->names, name, stream->name_limit);

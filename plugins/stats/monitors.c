@@ -59,11 +59,12 @@ static void amend_value(const struct stats_stream *stream, struct monitor *monit
     intervals_amend(stream, monitor, clock);
 }
 
-void monitor_on_value_slowly(struct stats_stream *stream, struct monitor *monitor, uint64_t tick, double value,
-                             uint64_t since)
+void monitor_on_value_slowly(struct stats_stream *stream, struct monitor *monitor, uint64_t tick,
+                             double value, uint64_t since)
 {
     uint64_t clock = stream_clock(stream, tick);
-    if (since != tick || stream->cutting || !stream->is_recording || !isfinite(value) || monitor->is_doubted) {
+    if (since != tick || stream->cutting || !stream->is_recording || !isfinite(value) ||
+        monitor->is_doubted) {
         amend_value(stream, monitor, value, since);
         return;
     }

@@ -21,8 +21,8 @@ void monitor_sums(const struct monitor *monitor, uint64_t clock, double sums[MON
 simtrack_monitor_stats monitor_figures(const struct monitor *monitor, uint64_t clock);
 
 /* The general half of monitor_on_value. */
-void monitor_on_value_slowly(struct stats_stream *stream, struct monitor *monitor, uint64_t tick, double value,
-                             uint64_t since);
+void monitor_on_value_slowly(struct stats_stream *stream, struct monitor *monitor, uint64_t tick,
+                             double value, uint64_t since);
 
 static inline void monitor_accumulate(struct monitor *monitor, uint64_t clock)
 {

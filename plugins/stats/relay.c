@@ -10,7 +10,8 @@ enum { FIRST_CREDIT = 256, FIRST_TICKETS = 64 };
 static bool has_core_to_spare(void)
 {
     cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) || CPU_COUNT(&cores) > 1; /* it fails if there are many */
+    return sched_getaffinity(0, sizeof cores, &cores) ||
+           CPU_COUNT(&cores) > 1; /* it fails if there are many */
 }
 
 static void submit(struct output_stream *output)

@@ -1,5 +1,5 @@
-/* Hands a stream's calls to the backend's thread, which then has the figures to itself. Whatever else reads or
- * changes them lets it catch up first. Once the relay is closed, for good, the caller does the work. */
+/* Hands a stream's calls to the backend's thread, which then has the figures to itself. Whatever else reads
+ * or changes them lets it catch up first. Once the relay is closed, for good, the caller does the work. */
 #ifndef STATS_RELAY_H
 #define STATS_RELAY_H
 

@@ -118,7 +118,8 @@ void lane_on_span(struct stats_stream *stream, struct lane *lane, uint64_t tick,
     stream->now = tick;
     struct tally *tally = tally_find(&lane->names, told->name, stream->name_limit);
     if (told->object && stream->is_recording)
-        journey_begin_activity(stream, told->object, lane->presence.node, tally->name, told->begin, told->end);
+        journey_begin_activity(stream, told->object, lane->presence.node, tally->name, told->begin,
+                               told->end);
     count_ended(stream, lane, tick);
     if (told->end <= tick) {
         struct known_span ended;

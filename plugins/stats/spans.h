@@ -12,7 +12,8 @@ struct told_span {
     bool is_clipped;
 };
 
-void lane_on_span(struct stats_stream *stream, struct lane *lane, uint64_t tick, const struct told_span *told);
+void lane_on_span(struct stats_stream *stream, struct lane *lane, uint64_t tick,
+                  const struct told_span *told);
 /* Brings the lane's spans up to `tick`. Do so before it becomes active or inactive, and before each stop. */
 void spans_settle(const struct stats_stream *stream, struct lane *lane, uint64_t tick);
 

@@ -49,8 +49,8 @@ static inline void dismiss(const struct stats_stream *stream, struct entity *ent
     stay_count(entity, OUT, journey);
 }
 
-void stay_enter_slowly(struct stats_stream *stream, struct entity *entity, uint64_t tick, struct journey *journey,
-                       uint32_t slot, uint64_t occupancy)
+void stay_enter_slowly(struct stats_stream *stream, struct entity *entity, uint64_t tick,
+                       struct journey *journey, uint32_t slot, uint64_t occupancy)
 {
     if (stream->cutting == MOVING)
         return;
@@ -62,8 +62,8 @@ void stay_enter_slowly(struct stats_stream *stream, struct entity *entity, uint6
     entity_set_level(entity, clock, occupancy);
 }
 
-void stay_exit_slowly(struct stats_stream *stream, struct entity *entity, uint64_t tick, struct journey *journey,
-                      uint32_t slot, uint64_t occupancy)
+void stay_exit_slowly(struct stats_stream *stream, struct entity *entity, uint64_t tick,
+                      struct journey *journey, uint32_t slot, uint64_t occupancy)
 {
     if (stream->cutting == MOVING)
         return;

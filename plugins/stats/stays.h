@@ -20,10 +20,10 @@ void stays_forget(struct entity *entity);
 uint64_t stays_longest_open(const struct entity *entity, uint64_t tick);
 
 /* The general halves of the two below. */
-void stay_enter_slowly(struct stats_stream *stream, struct entity *entity, uint64_t tick, struct journey *journey,
-                       uint32_t slot, uint64_t occupancy);
-void stay_exit_slowly(struct stats_stream *stream, struct entity *entity, uint64_t tick, struct journey *journey,
-                      uint32_t slot, uint64_t occupancy);
+void stay_enter_slowly(struct stats_stream *stream, struct entity *entity, uint64_t tick,
+                       struct journey *journey, uint32_t slot, uint64_t occupancy);
+void stay_exit_slowly(struct stats_stream *stream, struct entity *entity, uint64_t tick,
+                      struct journey *journey, uint32_t slot, uint64_t occupancy);
 
 static inline void stay_count(struct entity *entity, enum way way, const struct journey *journey)
 {
@@ -40,7 +40,8 @@ static inline struct inside stay_resident(const struct journey *journey, uint64_
 ALWAYS_INLINE void stay_on_enter(struct stats_stream *stream, struct entity *entity, uint64_t tick,
                                  struct journey *journey, uint32_t slot, uint64_t occupancy)
 {
-    if (UNLIKELY(!stream_is_alone(stream, tick) || slot >= entity->resident_slots || !hops_have_room(journey))) {
+    if (UNLIKELY(!stream_is_alone(stream, tick) || slot >= entity->resident_slots ||
+                 !hops_have_room(journey))) {
         stay_enter_slowly(stream, entity, tick, journey, slot, occupancy);
         return;
     }
@@ -55,7 +56,8 @@ ALWAYS_INLINE void stay_on_enter(struct stats_stream *stream, struct entity *ent
 ALWAYS_INLINE void stay_on_exit(struct stats_stream *stream, struct entity *entity, uint64_t tick,
                                 struct journey *journey, uint32_t slot, uint64_t occupancy)
 {
-    if (UNLIKELY(!stream_is_alone(stream, tick) || !entity->residents[slot].is_whole || !hops_keep_places(journey))) {
+    if (UNLIKELY(!stream_is_alone(stream, tick) || !entity->residents[slot].is_whole ||
+                 !hops_keep_places(journey))) {
         stay_exit_slowly(stream, entity, tick, journey, slot, occupancy);
         return;
     }

@@ -109,6 +109,8 @@ NEVER_INLINE struct waiter *add_role(struct stats_stream *stream, const simtrack
 
 ALWAYS_INLINE struct waiter *waiter_for(struct stats_stream *stream, const simtrack_node *node, unsigned kind)
 {
+    if (!node)
+        return NULL;
     const struct cell *cell = cells_find(&stream->waits.waiters, node->id);
     return LIKELY(cell && ((struct waiter *)cell->item)->roles[kind]) ? cell->item
                                                                       : add_role(stream, node, kind);
@@ -226,8 +228,8 @@ ALWAYS_INLINE void add_wait(struct waits *waits, const struct wait_slot *slot, s
     note_change(waits, slot, wait, is_plain);
 }
 
-static struct wait *wait_new(struct stats_stream *stream, struct wait_slot *slot, const simtrack_node *const *on,
-                             uint32_t count)
+static struct wait *wait_new(struct stats_stream *stream, struct wait_slot *slot,
+                             const simtrack_node *const *on, uint32_t count)
 {
     struct wait *wait = stream->waits.spares;
     if (LIKELY(wait && count <= USUAL_TARGETS))
@@ -235,10 +237,10 @@ static struct wait *wait_new(struct stats_stream *stream, struct wait_slot *slot
     else
         wait = g_malloc(sizeof *wait + MAX(count, USUAL_TARGETS) * sizeof(struct waiter *));
     wait->count = count;
-    for (uint32_t i = 0; i < count; i++)
-        wait->on[i] = on[i] ? waiter_for(stream, on[i], slot->kind) : NULL;
+    wait->on[0] = slot->first_target = waiter_for(stream, on[0], slot->kind);
     slot->first_on = on[0];
-    slot->first_target = wait->on[0];
+    for (uint32_t i = 1; i < count; i++)
+        wait->on[i] = waiter_for(stream, on[i], slot->kind);
     add_wait(&stream->waits, slot, wait, "", stream->cutting, false);
     return wait;
 }
@@ -291,11 +293,12 @@ NEVER_INLINE void begin_slowly(struct stats_stream *stream, struct wait_slot *sl
 }
 
 void waits_begin(struct stats_stream *stream, struct wait_slot *slot, uint64_t tick,
-                    const struct told_wait *told, const simtrack_node *const *on, uint32_t count)
+                 const struct told_wait *told, const simtrack_node *const *on, uint32_t count)
 {
     struct waits *waits = &stream->waits;
     if (UNLIKELY(slot->stream != stream || slot->entity != told->entity || slot->reason != told->reason ||
-                 count > 1 || slot->first_on != *on || !waits->spares || !is_plain_change(stream, slot, tick))) {
+                 count > 1 || slot->first_on != *on || !waits->spares ||
+                 !is_plain_change(stream, slot, tick))) {
         begin_slowly(stream, slot, tick, told, on, count);
         return;
     }

@@ -31,12 +31,13 @@ void waits_init(struct waits *waits);
 void waits_clear(struct waits *waits);
 /* The parts of the two below. */
 void waits_start_tick(struct stats_stream *stream, uint64_t tick);
-void waits_begin(struct stats_stream *stream, struct wait_slot *slot, uint64_t tick, const struct told_wait *told,
-                 const simtrack_node *const *on, uint32_t count);
+void waits_begin(struct stats_stream *stream, struct wait_slot *slot, uint64_t tick,
+                 const struct told_wait *told, const simtrack_node *const *on, uint32_t count);
 void waits_end(struct stats_stream *stream, const struct wait_slot *slot, uint64_t tick, bool is_shown);
 
 ALWAYS_INLINE void waits_on_begin(struct stats_stream *stream, struct wait_slot *slot, uint64_t tick,
-                                  const struct told_wait *told, const simtrack_node *const *on, uint32_t count)
+                                  const struct told_wait *told, const simtrack_node *const *on,
+                                  uint32_t count)
 {
     if (tick != stream->waits.tick)
         waits_start_tick(stream, tick);

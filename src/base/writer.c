@@ -438,8 +438,9 @@ static bool await_rescue(struct writer *writer, enum rescue_state from, enum res
         bool has_stopped = writer->stopped;
         if (change_rescue(writer, from, to))
             return true;
-        if (has_stopped || (from == RESCUE_DONE && waited_ms >= LOCK_PATIENCE_MS && writer_is_locked_out(writer) &&
-                            change_rescue(writer, RESCUE_WANTED, RESCUE_IDLE)))
+        if (has_stopped ||
+            (from == RESCUE_DONE && waited_ms >= LOCK_PATIENCE_MS && writer_is_locked_out(writer) &&
+             change_rescue(writer, RESCUE_WANTED, RESCUE_IDLE)))
             break;
         poll(NULL, 0, 1);
         if (progress != writer->progress) {

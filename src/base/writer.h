@@ -153,7 +153,8 @@ void stream_end_diversion(const struct diversion *diversion);
 /* As writer_sync with the consumer's `rescued`, but async-signal-safe. The note is copied. False if it gave
  * up on an output that has stopped moving. */
 bool writer_rescue(struct writer *writer, const void *note, size_t note_size, enum sequel sequel);
-/* Whether a consumer that uses the heap is asleep on a lock. A rescue that gave up on that can be tried again. */
+/* Whether a consumer that uses the heap is asleep on a lock. A rescue that gave up on that can be tried
+ * again. */
 bool writer_is_locked_out(const struct writer *writer);
 /* For a consumer: has it shown every commit or, with no previewer, given them as chunks. */
 void writer_catch_up(struct writer *writer);

@@ -10,7 +10,11 @@
 const struct built_in built_in_backends[] = {
     {&perfetto_backend, {.is_binary = true, .owns_its_prefix = true, .wake = perfetto_wake}},
     {&text_backend, {.alias = "stdout", .prints_messages = true}},
-    {&stats_backend, {.more_files = "also", .can_rescue = stats_can_rescue, .prepare_to_fork = stats_prepare_to_fork, .following = &stats_following}},
+    {&stats_backend,
+     {.more_files = "also",
+      .can_rescue = stats_can_rescue,
+      .prepare_to_fork = stats_prepare_to_fork,
+      .following = &stats_following}},
     {&null_backend, {0}},
     {0},
 };

@@ -77,9 +77,9 @@ bool simtrack_stats_lane(const simtrack_lane *lane, const char *name, simtrack_a
     if (!presence)
         return answer(stats, size, NULL, 0);
     simtrack_tracker *partition = ((const struct node *)lane)->partition;
-    return answer_tallies(lane_activities(stream_of(partition),
-                                          OWNER_OF(presence, struct lane), simtrack_now(partition)),
-                          name, stats, size);
+    return answer_tallies(
+        lane_activities(stream_of(partition), OWNER_OF(presence, struct lane), simtrack_now(partition)), name,
+        stats, size);
 }
 
 bool simtrack_stats_monitor(const simtrack_monitor *monitor, simtrack_monitor_stats *stats, size_t size)

@@ -1,4 +1,5 @@
-/* The stats backend gives the same figures on its own thread as on the model's, whenever they are asked for. */
+/* The stats backend gives the same figures on its own thread as on the model's, whenever they are asked for.
+ */
 #include <sched.h>
 #include <signal.h>
 #include <sys/wait.h>
@@ -94,7 +95,8 @@ static void disturb(struct travels *run)
         simtrack_pause(run->tracker);
         break;
     case 1:
-        assert_true(simtrack_filter(run->tracker, NULL, rng_one_in(&run->rng, 2) ? "place3=off" : "place3=trace", NULL));
+        assert_true(simtrack_filter(run->tracker, NULL,
+                                    rng_one_in(&run->rng, 2) ? "place3=off" : "place3=trace", NULL));
         break;
     case 2:
         simtrack_log(entity, SIMTRACK_LEVEL_ERROR, "a planted error");
@@ -156,9 +158,11 @@ static void the_thread_changes_no_figure(UNUSED void **state)
         const char *common = textf("--stats-slowest 100 %s", chosen);
         bool is_disturbed = seed >= TURNS * G_N_ELEMENTS(options);
         enum turn turn = seed % TURNS;
-        assert_false(play(start_on_one_core(seed, textf("%s --stats-file one.json", common)), is_disturbed, turn));
-        assert_int_equal(play(travels_start(seed, textf("%s --stats-file two.json", common)), is_disturbed, turn),
-                         turn == NO_TURN && !strstr(chosen, "follow"));
+        assert_false(
+            play(start_on_one_core(seed, textf("%s --stats-file one.json", common)), is_disturbed, turn));
+        assert_int_equal(
+            play(travels_start(seed, textf("%s --stats-file two.json", common)), is_disturbed, turn),
+            turn == NO_TURN && !strstr(chosen, "follow"));
         assert_status(RUN("cmp", "one.json", "two.json"), 0);
     }
 }

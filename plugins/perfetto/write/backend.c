@@ -217,8 +217,8 @@ static struct consumer consumer_of(struct recorder *recorder)
 {
     static const struct previewer previewer = {show_chunk, resolve_tails, settle_tails};
     bool has_tail = recorder->files->tail.output;
-    return (struct consumer){recorder, take_chunk, note_rescue, has_tail ? catch_up : NULL,
-                             has_tail ? &previewer : NULL, false};
+    return (struct consumer){
+        recorder, take_chunk, note_rescue, has_tail ? catch_up : NULL, has_tail ? &previewer : NULL, false};
 }
 
 static bool recorder_open(const simtrack_host *host, void **self)

@@ -251,8 +251,9 @@ static void keep_if_cheap(struct encoder *encoder)
     }
     encoder->reach = restarts->stored ? restarts->label.reach : UINT64_MAX;
     uint64_t least = MAX(LEAST_STRETCH, restarts->bytes / STREAM_PER_STRETCH);
-    restarts->due_at = restarts->stretch_start +
-                       (restarts->fixed_size ? restarts->fixed_size : MAX((uint64_t)(1.1 * worth) / haste(restarts), least));
+    restarts->due_at =
+        restarts->stretch_start +
+        (restarts->fixed_size ? restarts->fixed_size : MAX((uint64_t)(1.1 * worth) / haste(restarts), least));
 }
 
 void restart_finish(struct encoder *encoder, uint64_t tick)

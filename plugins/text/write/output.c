@@ -306,7 +306,7 @@ bool text_output_open(const simtrack_host *host, void **self)
     output->host = host;
     output->format = format;
     int error = output_file_claim(&output->file, host->file);
-    struct consumer consumer = {output, write_chunk, write_end_line, catch_up, NULL};
+    struct consumer consumer = {output, write_chunk, write_end_line, catch_up, NULL, false};
     if (!error && !(output->writer = writer_new(consumer))) {
         error = errno;
         output_file_close(&output->file);

@@ -47,7 +47,7 @@ struct entity_state {
 };
 
 struct lane_state {
-    struct lane_slot first; /* its `next_free` starts the list of the others */
+    struct lane_slot first;       /* its `next_free` starts the list of the others */
     GPtrArray *slots;             /* all but the first, by number */
     struct timetable *span_slots; /* for spans and instants */
     struct lane_slot *state_slot; /* or NULL */

@@ -82,7 +82,8 @@ NEVER_INLINE void set_now(struct node *monitor, double value)
     }
     monitor->monitor.value = value;
     monitor->has_level = true;
-    TELL_SINKS(monitor->partition, BOTH_SEATS, TOLD_EVENT(value, monitor, monitor->monitor.value, teller->now));
+    TELL_SINKS(monitor->partition, BOTH_SEATS,
+               TOLD_EVENT(value, monitor, monitor->monitor.value, teller->now));
 }
 
 void(simtrack_value)(simtrack_monitor *monitor, double value)

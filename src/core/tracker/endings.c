@@ -79,7 +79,8 @@ static void before_fork(void)
         if (run->is_forked_copy)
             continue;
         g_rec_mutex_lock(&run->lock);
-        for (const struct backend *backend = run->backends; backend < run->backends + run->backend_count; backend++)
+        for (const struct backend *backend = run->backends; backend < run->backends + run->backend_count;
+             backend++)
             if (backend->config->offer.traits.prepare_to_fork)
                 backend->config->offer.traits.prepare_to_fork(backend->self);
     }

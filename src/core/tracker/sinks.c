@@ -53,8 +53,8 @@ void sinks_open(simtrack_tracker *partition, simtrack_tracker *parent)
             .index = i,
             .bit = UINT64_C(1) << i,
             .from = backend->config->from,
-            .filters =
-                parent ? filter_set_copy(sinks_of(parent)[i].filters) : filter_set_new(backend->config->filters),
+            .filters = parent ? filter_set_copy(sinks_of(parent)[i].filters)
+                              : filter_set_new(backend->config->filters),
             .declared = g_byte_array_new(),
             .started_at = parent ? sinks_of(parent)[i].started_at : 0,
             .stopped_at = parent ? sinks_of(parent)[i].stopped_at : 0,
