@@ -221,8 +221,7 @@ static inline struct relay *relay_of(void *self)
     } while (0)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* A label with no id lasts only as long as the call that brings it, and after the first there will be many.
- */
+/* A label with no id lasts only for the call that brings it, and after the first there will be many. */
 static inline void close_unless_lasting(void *self, const simtrack_label *label)
 {
     if (UNLIKELY(!label->id))
@@ -262,7 +261,7 @@ void calls_on_occupancy(void *self, G_GNUC_UNUSED const simtrack_node *node, sim
     PASS(self, struct amount_call, {CALL_OCCUPANCY, 0, data->pointer, tick}, occupancy, change);
 }
 
-/* This and the others of its name are out of line, so that a call that is kept needs no stack frame. */
+/* This and the others that end in `now` are out of line, so that keeping a call needs no stack frame. */
 NEVER_INLINE void enter_now(void *self, struct entity *entity, uint64_t tick, const simtrack_stay_info *stay,
                             uint64_t occupancy)
 {

@@ -13,6 +13,7 @@ void junctions_spread(struct wait_graph *graph, uint64_t clock);
 /* The same if it can be afforded, before so many roles change. */
 void junctions_spread_if_affordable(struct wait_graph *graph, guint changes, uint64_t clock);
 
+/* A role that now waits for several; and one whose waits are about to change. */
 void junctions_add(struct role *role, uint64_t clock);
 void junctions_remove(const struct role *role);
 

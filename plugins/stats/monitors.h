@@ -39,7 +39,7 @@ ALWAYS_INLINE void monitor_on_value(struct stats_stream *stream, struct monitor 
 {
     /* One that is no new extreme is finite, too. */
     if (UNLIKELY(since != tick || !stream_is_plain(stream, tick) || monitor->is_doubted ||
-                 !(value >= monitor->min && value <= monitor->max))) {
+                 !isgreaterequal(value, monitor->min) || !islessequal(value, monitor->max))) {
         monitor_on_value_slowly(stream, monitor, tick, value, since);
         return;
     }

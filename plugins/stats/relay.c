@@ -7,11 +7,11 @@
 /* A wait for the thread costs the model about what a full buffer saves it, so each of those earns one. */
 enum { FIRST_CREDIT = 256, FIRST_TICKETS = 64 };
 
+/* The call fails on a machine with more cores than the set holds. */
 static bool has_core_to_spare(void)
 {
     cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) ||
-           CPU_COUNT(&cores) > 1; /* it fails if there are many */
+    return sched_getaffinity(0, sizeof cores, &cores) || CPU_COUNT(&cores) > 1;
 }
 
 static void submit(struct output_stream *output)

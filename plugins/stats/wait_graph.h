@@ -94,7 +94,7 @@ struct wait_graph {
     uint128 junction_ticks; /* that have reached junctions, and have yet to be spread */
     uint64_t unchanged_from;
     uint64_t stride, next_spread; /* the first is 0 unless passes over the junctions are spaced out */
-    uint64_t changes, work_done;
+    uint64_t changes, work_done;  /* of roles, which earn it; and in edges that were followed */
     bool is_sampled;
 };
 

@@ -361,9 +361,17 @@ void stream_submit(struct output_stream *stream, uint64_t tag)
     bell_ring(&queue->writer->wake);
 }
 
+/* Whether this is a handler for a fault on the writer's thread, which must not wait for itself. */
+static bool has_faulted(const struct writer *writer)
+{
+    return !writer->retired && pthread_equal(writer->thread, pthread_self());
+}
+
 static void sync_with(struct writer *writer, bool syncs_all, void (*task)(void *self, void *argument),
                       void *argument)
 {
+    if (has_faulted(writer))
+        return;
     pthread_mutex_lock(&writer->lock);
     if (!writer->stopping) {
         writer->syncs_all = syncs_all;
@@ -456,8 +464,8 @@ bool writer_rescue(struct writer *writer, const void *note, size_t note_size, en
     /* A second rescue on this thread would wait for the one that it interrupted. */
     sigset_t saved;
     signals_block_all(&saved);
-    bool has_faulted = !writer->retired && pthread_equal(writer->thread, pthread_self());
-    bool is_done = !writer->stopped && !has_faulted && await_rescue(writer, RESCUE_IDLE, RESCUE_CLAIMED);
+    bool is_done =
+        !writer->stopped && !has_faulted(writer) && await_rescue(writer, RESCUE_IDLE, RESCUE_CLAIMED);
     if (is_done) {
         memcpy(writer->note, note, MIN(note_size, sizeof writer->note));
         writer->sequel = sequel;

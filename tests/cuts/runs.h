@@ -7,7 +7,6 @@
 #include "support/support.h"
 
 #define PATHS(...) ((const char *const[]){__VA_ARGS__, NULL})
-#define REPLACES_LIBC __attribute__((visibility("default")))
 
 /* These fail the test on an error. A run is opened with --strict, so a mistake is one. */
 simtrack_tracker *open_run(const char *options);

@@ -21,23 +21,23 @@ static bool is_relayed(simtrack_tracker *tracker)
     return relay_is_open(&stream_of(tracker)->relay);
 }
 
-static cpu_set_t all_cores(void)
+static size_t core_count = 2;
+
+/* Stands in for the C library's, so that both ways are tested on any machine. */
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
+REPLACES_LIBC int sched_getaffinity(UNUSED pid_t process, size_t size, cpu_set_t *cores)
 {
-    cpu_set_t cores;
-    assert_int_equal(sched_getaffinity(0, sizeof cores, &cores), 0);
-    if (CPU_COUNT(&cores) < 2)
-        skip_for_lack_of("a second core");
-    return cores;
+    CPU_ZERO_S(size, cores);
+    for (size_t i = 0; i < core_count; i++)
+        CPU_SET_S(i, size, cores);
+    return 0;
 }
 
 static struct travels start_on_one_core(unsigned seed, const char *options)
 {
-    cpu_set_t all = all_cores(), one;
-    CPU_ZERO(&one);
-    CPU_SET((size_t)sched_getcpu(), &one);
-    assert_int_equal(sched_setaffinity(0, sizeof one, &one), 0);
+    core_count = 1;
     struct travels run = travels_start(seed, options);
-    assert_int_equal(sched_setaffinity(0, sizeof all, &all), 0);
+    core_count = 2;
     return run;
 }
 
@@ -180,7 +180,6 @@ static simtrack_entity *fill(simtrack_tracker *tracker)
 
 static void a_forked_child_is_told_the_figures_of_that_moment(UNUSED void **state)
 {
-    all_cores();
     simtrack_tracker *tracker = open_tracker("--stats-file s.json");
     const simtrack_entity *fifo = fill(tracker);
     simtrack_entity_stats figures;
@@ -201,7 +200,6 @@ static void fill_and_be_killed(UNUSED void *argument)
 
 static void a_signal_loses_no_call_that_was_kept(UNUSED void **state)
 {
-    all_cores();
     assert_status(run_function(fill_and_be_killed, NULL), 128 + SIGTERM);
     const struct entity_row *row = row_of(load_summary("s.json")->entities, "fifo");
     assert_int_equal(row->figures.entered, ENTERS);
@@ -222,7 +220,6 @@ static void fill_and_fail_on_the_thread(UNUSED void *argument)
 
 static void a_fault_on_the_thread_still_saves_the_trace(UNUSED void **state)
 {
-    all_cores();
     struct outcome outcome = run_function(fill_and_fail_on_the_thread, NULL);
     assert_true(outcome.signal == SIGTRAP || outcome.signal == SIGABRT);
     assert_contains(outcome.err, "its statistics could not be saved");

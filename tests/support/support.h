@@ -26,6 +26,7 @@ G_BEGIN_DECLS
 /** Gives main's exit status. ONLY=PATTERN in the environment picks tests; KEEP=1 keeps their folders. */
 #define RUN_TESTS(tests) (tests_begin(), tests_end(cmocka_run_group_tests(tests, NULL, NULL)))
 #define UNUSED G_GNUC_UNUSED
+#define REPLACES_LIBC __attribute__((visibility("default")))
 
 int scratch_setup(void **state);
 int scratch_teardown(void **state);
