@@ -461,8 +461,16 @@ void calls_on_wait_begin(void *self, const simtrack_node *node, simtrack_data *d
     stream_commit_from(output, state, sizeof *call + count * sizeof(const simtrack_node *), 0);
 }
 
+NEVER_INLINE void end_wait_now(void *self, uint64_t tick, const simtrack_wait_info *wait)
+{
+    waits_on_end(self, wait->slot_data->pointer, tick, wait->shown);
+}
+
 void calls_on_wait_end(void *self, G_GNUC_UNUSED const simtrack_node *node, G_GNUC_UNUSED simtrack_data *data,
                        uint64_t tick, const simtrack_wait_info *wait)
 {
-    PASS(self, struct call, CALL_WAIT_END, wait->shown, wait->slot_data->pointer, tick);
+    if (LIKELY(relay_is_open(relay_of(self))))
+        KEEP(self, struct call, CALL_WAIT_END, wait->shown, wait->slot_data->pointer, tick);
+    else
+        end_wait_now(self, tick, wait);
 }

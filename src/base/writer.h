@@ -2,8 +2,8 @@
  *
  * That thread blocks every signal, so SIGPIPE and SIGXFSZ become errors, and it shares no lock with the
  * model, so it can still save everything while another thread sits in a signal handler. A consumer that
- * allocates may lose that, and must set `uses_heap`. Once the thread has retired, at exit or when the model
- * has no thread left, callers do its work themselves. */
+ * allocates may lose that: it must set `uses_heap`, and may let faults in. Once the thread has retired, at
+ * exit or when the model has no thread left, callers do its work themselves. */
 #ifndef BASE_WRITER_H
 #define BASE_WRITER_H
 

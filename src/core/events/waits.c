@@ -97,7 +97,7 @@ ALWAYS_INLINE void tell(struct node *entity, struct wait *wait, uint64_t sinks, 
     uint64_t plain = entity->traced_by & ~entity->partition->block_only;
     if (begins)
         plain &= wait->info.on == &wait->only_target ? sinks_that_know(entity, wait->only_target) : 0;
-    if (UNLIKELY(sinks & ~plain)) {
+    if (UNLIKELY(sinks & ~plain) || UNLIKELY(sinks > entity->partition->seated)) {
         tell_with_care(entity, wait, sinks, begins);
         return;
     }
