@@ -264,10 +264,23 @@ static void collector_rescue(void *self, const simtrack_run *run)
         copier_retire(collector->copier);
 }
 
+static bool rehearse_summary(void *self, const simtrack_run *run)
+{
+    struct collector *collector = self;
+    if (collector_first_stream(collector)->is_in_call)
+        return false;
+    FOR_EACH_ITEM (struct output, output, collector->outputs)
+        output_file_claim(&output->file, "/dev/null");
+    write_summary(collector, run);
+    return true;
+}
+
 bool stats_can_rescue(void *self)
 {
+    static const simtrack_run run = {.ending = SIMTRACK_ENDING_SIGNAL};
     const struct collector *collector = self;
-    return collector->destination || collector->is_writing || !copier_is_locked_out(collector->copier);
+    return collector->destination || collector->is_writing ||
+           copier_rehearse(collector->copier, rehearse_summary, self, &run);
 }
 
 static bool write_snapshot(void *self, const simtrack_run *run)

@@ -203,6 +203,22 @@ static inline struct relay *relay_of(void *self)
     return &((struct stats_stream *)self)->relay;
 }
 
+static inline void mark_call(void *self, bool is_in_call)
+{
+    atomic_signal_fence(memory_order_seq_cst);
+    ((struct stats_stream *)self)->is_in_call = is_in_call;
+    atomic_signal_fence(memory_order_seq_cst);
+}
+
+/* In a register, `saved` would cost the relay's path a stack frame. */
+#define NOW(self, call) \
+    do { \
+        void *volatile saved = (self); \
+        mark_call(self, true); \
+        call; \
+        mark_call(saved, false); \
+    } while (0)
+
 /* NOLINTBEGIN(bugprone-macro-parentheses): `type` is one */
 #define KEEP(self, type, ...) \
     do { \
@@ -217,7 +233,7 @@ static inline struct relay *relay_of(void *self)
         if (LIKELY(relay_is_open(relay_of(self)))) \
             KEEP(self, type, __VA_ARGS__); \
         else \
-            make(self, (const struct call *)&(type){__VA_ARGS__}); \
+            NOW(self, make(self, (const struct call *)&(type){__VA_ARGS__})); \
     } while (0)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
@@ -265,7 +281,8 @@ void calls_on_occupancy(void *self, G_GNUC_UNUSED const simtrack_node *node, sim
 NEVER_INLINE void enter_now(void *self, struct entity *entity, uint64_t tick, const simtrack_stay_info *stay,
                             uint64_t occupancy)
 {
-    stay_on_enter(self, entity, tick, *(struct journey **)stay->object_data->pointer, stay->slot, occupancy);
+    NOW(self, stay_on_enter(self, entity, tick, *(struct journey **)stay->object_data->pointer, stay->slot,
+                            occupancy));
 }
 
 void calls_on_enter(void *self, G_GNUC_UNUSED const simtrack_node *node, simtrack_data *data, uint64_t tick,
@@ -350,7 +367,8 @@ void calls_on_span(void *self, G_GNUC_UNUSED const simtrack_node *node, simtrack
 NEVER_INLINE void meet_object_now(void *self, const simtrack_object_info *object, simtrack_data *data,
                                   uint64_t tick, const simtrack_origin *origin)
 {
-    data->pointer = &journey_on_object(self, journey_in(data), object, tick, origin->restated)->self;
+    NOW(self,
+        data->pointer = &journey_on_object(self, journey_in(data), object, tick, origin->restated)->self);
 }
 
 void calls_on_object(void *self, const simtrack_object_info *object, simtrack_data *data, uint64_t tick,
@@ -398,7 +416,7 @@ void calls_on_release(void *self, const simtrack_object_info *object, simtrack_d
     struct relay *relay = relay_of(self);
     uint32_t count = object->arg_count;
     if (!relay_is_open(relay)) {
-        journey_on_release(self, journey_in(data), object->args, count);
+        NOW(self, journey_on_release(self, journey_in(data), object->args, count));
         return;
     }
     struct release_call *call = (void *)stream_cursor(&relay->output);
@@ -425,7 +443,7 @@ NEVER_INLINE void begin_wait_now(void *self, const simtrack_data *data, uint64_t
                                  const simtrack_wait_info *wait)
 {
     struct told_wait told = describe_wait(data, wait);
-    waits_on_begin(self, wait->slot_data->pointer, tick, &told, wait->on, wait->on_count);
+    NOW(self, waits_on_begin(self, wait->slot_data->pointer, tick, &told, wait->on, wait->on_count));
 }
 
 NEVER_INLINE void begin_first_wait(void *self, const simtrack_node *node, simtrack_data *data, uint64_t tick,
@@ -463,7 +481,7 @@ void calls_on_wait_begin(void *self, const simtrack_node *node, simtrack_data *d
 
 NEVER_INLINE void end_wait_now(void *self, uint64_t tick, const simtrack_wait_info *wait)
 {
-    waits_on_end(self, wait->slot_data->pointer, tick, wait->shown);
+    NOW(self, waits_on_end(self, wait->slot_data->pointer, tick, wait->shown));
 }
 
 void calls_on_wait_end(void *self, G_GNUC_UNUSED const simtrack_node *node, G_GNUC_UNUSED simtrack_data *data,

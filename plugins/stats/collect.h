@@ -69,6 +69,7 @@ struct stats_stream {
     uint64_t last_move, last_finish; /* ticks; the second is NO_AMOUNT if there was none */
     enum cutting cutting;
     bool is_stopping, is_following;
+    bool is_in_call;          /* on the model's thread, so a signal would find figures half changed */
     atomic_bool is_recording; /* which another partition reads, of an object that it releases */
     uint64_t whole_from;      /* an object that was made before this tick has had a gap in its life */
     uint64_t stretch_tick;    /* at which the current stretch began */

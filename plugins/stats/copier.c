@@ -1,10 +1,13 @@
 #include "stats/copier.h"
 
+#include <fcntl.h>
 #include <glib.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -15,6 +18,8 @@
 
 /* A block of this size comes from the heap itself, and not from the thread's cache. */
 enum { PROBE_SIZE = 16384, PATIENCE_SECONDS = 20, ATTEMPTS = 16 };
+/* Of processor time. The other outputs are not saved meanwhile, and a SIGKILL may soon follow. */
+enum { REHEARSAL_US = 200000 };
 
 enum result { RESULT_FAILED, RESULT_DONE, RESULT_LOCKED_OUT };
 
@@ -29,30 +34,36 @@ struct request {
     void *self;
     simtrack_run run;
     void (*copied)(void *self); /* or NULL */
+    bool is_rehearsal;
 };
 
 /* ThreadSanitizer's, where the process has it. */
 void AnnotateIgnoreWritesBegin(const char *file, int line) __attribute__((weak));
 
-static bool use_heap(G_GNUC_UNUSED void *self, G_GNUC_UNUSED const simtrack_run *run)
-{
-    void *volatile block = malloc(PROBE_SIZE);
-    free(block);
-    return true;
-}
-
-/* A summary frees a few blocks of the model's heap too. */
-static bool use_both_heaps(void *self, const simtrack_run *run)
-{
-    g_free(((struct copier *)self)->models_block);
-    return use_heap(self, run);
-}
-
 /* Calls can fault, on a heap that the model has spoilt or used up, and the trace must then be saved. */
-static void prepare_thread(void *self, G_GNUC_UNUSED void *argument)
+static void prepare_thread(G_GNUC_UNUSED void *self, G_GNUC_UNUSED void *argument)
 {
     signals_let_faults_in();
-    use_heap(self, NULL);
+    void *volatile block = malloc(PROBE_SIZE); /* gives this thread a heap of its own */
+    free(block);
+}
+
+static void be_ended_by(int number)
+{
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, number);
+    sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    pthread_sigmask(SIG_UNBLOCK, &signals, NULL);
+}
+
+static void begin_rehearsal(const struct copier *copier)
+{
+    dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
+    be_ended_by(SIGPROF);
+    setitimer(ITIMER_PROF, &(struct itimerval){.it_value.tv_usec = REHEARSAL_US}, NULL);
+    /* A summary frees a few blocks of the model's heap too, but maybe only after the time is up. */
+    g_free(copier->models_block);
 }
 
 static _Noreturn void be_the_copy(const struct copier *copier, const struct request *request)
@@ -60,15 +71,21 @@ static _Noreturn void be_the_copy(const struct copier *copier, const struct requ
     /* The threads that it would race with are not in the copy. */
     if (AnnotateIgnoreWritesBegin)
         AnnotateIgnoreWritesBegin(__FILE__, __LINE__);
-    sigset_t signals;
-    sigfillset(&signals);
-    sigdelset(&signals, SIGALRM);
-    sigaction(SIGALRM, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
-    pthread_sigmask(SIG_SETMASK, &signals, NULL);
+    signals_block_all(NULL);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0}); /* its core file would pass for the model's */
+    be_ended_by(SIGALRM);
     alarm(PATIENCE_SECONDS);
+    if (request->is_rehearsal)
+        begin_rehearsal(copier);
     writer_catch_up(copier->writer); /* with a model that was still running */
     for (bool is_done = request->job(request->self, &request->run);;)
         syscall(SYS_exit_group, !is_done); /* a sanitizer's _exit would judge the copy as a process */
+}
+
+/* SIGPROF ends a rehearsal that has met no trouble in its time. */
+static bool has_succeeded(int status)
+{
+    return !status || (WIFSIGNALED(status) && WTERMSIG(status) == SIGPROF);
 }
 
 static enum result await_copy(struct copier *copier, pid_t child)
@@ -86,7 +103,7 @@ static enum result await_copy(struct copier *copier, pid_t child)
     }
     if (is_locked_out)
         return RESULT_LOCKED_OUT;
-    return ended == child && !status ? RESULT_DONE : RESULT_FAILED;
+    return ended == child && has_succeeded(status) ? RESULT_DONE : RESULT_FAILED;
 }
 
 static void serve(void *self, const void *note)
@@ -154,20 +171,19 @@ bool copier_run(struct copier *copier, copier_job *job, void *self, const simtra
     /* A thread that is still running may have held the lock. */
     enum result result = RESULT_LOCKED_OUT;
     for (int i = 0; i < ATTEMPTS && result == RESULT_LOCKED_OUT; i++)
-        result = ask(copier, (struct request){job, self, *run, NULL}, SEQUEL_GO_ON);
+        result = ask(copier, (struct request){job, self, *run, NULL, false}, SEQUEL_GO_ON);
     return result == RESULT_DONE;
 }
 
 bool copier_try(struct copier *copier, copier_job *job, void (*copied)(void *self), void *self,
                 const simtrack_run *run)
 {
-    return ask(copier, (struct request){job, self, *run, copied}, SEQUEL_GO_ON) == RESULT_DONE;
+    return ask(copier, (struct request){job, self, *run, copied, false}, SEQUEL_GO_ON) == RESULT_DONE;
 }
 
-bool copier_is_locked_out(struct copier *copier)
+bool copier_rehearse(struct copier *copier, copier_job *job, void *self, const simtrack_run *run)
 {
-    return ask(copier, (struct request){.job = use_both_heaps, .self = copier}, SEQUEL_GO_ON) ==
-           RESULT_LOCKED_OUT;
+    return ask(copier, (struct request){job, self, *run, NULL, true}, SEQUEL_GO_ON) == RESULT_DONE;
 }
 
 void copier_retire(struct copier *copier)

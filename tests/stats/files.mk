@@ -23,8 +23,12 @@ EXTRA_DIST += tests/stats/commands.sh tests/stats/page.sh tests/data/summary-v1.
 	tests/stats/page/browser.js tests/stats/page/charts.js tests/stats/page/controls.js tests/stats/page/layout.js \
 	tests/stats/page/pages.js tests/stats/page/statements.js tests/stats/page/topology.js
 
-check_PROGRAMS += tests/stats/forest tests/stats/long_lists tests/stats/quick_paths tests/stats/relay
-TESTS += tests/stats/forest tests/stats/long_lists tests/stats/quick_paths tests/stats/relay
+STATS_INNER_TESTS = tests/stats/bad_moments tests/stats/forest tests/stats/long_lists tests/stats/quick_paths \
+	tests/stats/relay
+check_PROGRAMS += $(STATS_INNER_TESTS)
+TESTS += $(STATS_INNER_TESTS)
+tests_stats_bad_moments_SOURCES = tests/stats/bad_moments.c $(STATS_TEST_FILES)
+tests_stats_bad_moments_LDADD = $(STATS_TEST_LIBS)
 tests_stats_forest_SOURCES = tests/stats/forest.c
 tests_stats_forest_LDADD = $(STATS_TEST_LIBS)
 tests_stats_long_lists_SOURCES = tests/stats/long_lists.c $(STATS_TEST_FILES)

@@ -13,7 +13,7 @@
 /* After these, saves for faults that a host may recover from get one part in FAULT_TIME_SHARE of the time. */
 #define FREE_FAULT_SAVES 8
 #define FAULT_TIME_SHARE 100
-#define MAX_DELAYS 200
+#define DELAY_PATIENCE_US 2000000
 #define DELAY_NS 100000
 #define OTHER_ENDING_PATIENCE_MS 60000
 #define FIRST_MARK_SIGNAL 40
@@ -43,8 +43,9 @@ struct departure {
 static struct {
     _Atomic(const struct rescuer *) rescuer; /* NULL while no run wants signals */
     struct layer layers[SIGSYS][LAYERS];
-    atomic_uint fault_saves, delays;
+    atomic_uint fault_saves;
     _Atomic int64_t next_fault_save;
+    _Atomic int64_t end_of_delays; /* or 0 */
     atomic_bool is_ending, has_ended;
 } handlers;
 
@@ -192,7 +193,8 @@ void handlers_give_back(void)
         return;
     for (size_t i = 0; i < G_N_ELEMENTS(fatal_signals); i++)
         give_back(fatal_signals[i]);
-    handlers.fault_saves = handlers.delays = 0;
+    handlers.fault_saves = 0;
+    handlers.end_of_delays = 0;
     handlers.is_ending = handlers.has_ended = false;
 }
 
@@ -236,7 +238,10 @@ static void save_in_case(int number)
 static bool is_put_off(int number)
 {
     const struct rescuer *rescuer = handlers.rescuer;
-    return rescuer && !signal_is_fault(number) && handlers.delays++ < MAX_DELAYS && !rescuer->is_ready() &&
+    int64_t now = g_get_monotonic_time();
+    if (!handlers.end_of_delays)
+        handlers.end_of_delays = now + DELAY_PATIENCE_US;
+    return rescuer && !signal_is_fault(number) && now < handlers.end_of_delays && !rescuer->is_ready() &&
            signal_send_later(number, DELAY_NS);
 }
 
