@@ -280,7 +280,7 @@ bool stats_can_rescue(void *self)
     static const simtrack_run run = {.ending = SIMTRACK_ENDING_SIGNAL};
     const struct collector *collector = self;
     return collector->destination || collector->is_writing ||
-           copier_rehearse(collector->copier, rehearse_summary, self, &run);
+           !copier_should_wait(collector->copier, rehearse_summary, self, &run);
 }
 
 static bool write_snapshot(void *self, const simtrack_run *run)

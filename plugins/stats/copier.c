@@ -21,7 +21,7 @@ enum { PROBE_SIZE = 16384, PATIENCE_SECONDS = 20, ATTEMPTS = 16 };
 /* Of processor time. The other outputs are not saved meanwhile, and a SIGKILL may soon follow. */
 enum { REHEARSAL_US = 200000 };
 
-enum result { RESULT_FAILED, RESULT_DONE, RESULT_LOCKED_OUT };
+enum result { RESULT_FAILED, RESULT_DONE, RESULT_LOCKED_OUT, RESULT_NO_COPY };
 
 struct copier {
     struct writer *writer;
@@ -118,7 +118,7 @@ static void serve(void *self, const void *note)
         be_the_copy(copier, request);
     if (request->copied)
         request->copied(request->self);
-    copier->result = child > 0 ? await_copy(copier, child) : RESULT_FAILED;
+    copier->result = child > 0 ? await_copy(copier, child) : RESULT_NO_COPY;
 }
 
 static void make_calls(G_GNUC_UNUSED void *self, const struct chunk *chunk)
@@ -163,7 +163,7 @@ static enum result ask(struct copier *copier, struct request request, enum seque
 {
     if (writer_rescue(copier->writer, &request, sizeof request, sequel))
         return copier->result;
-    return writer_is_locked_out(copier->writer) ? RESULT_LOCKED_OUT : RESULT_FAILED;
+    return writer_is_locked_out(copier->writer) ? RESULT_LOCKED_OUT : RESULT_NO_COPY;
 }
 
 bool copier_run(struct copier *copier, copier_job *job, void *self, const simtrack_run *run)
@@ -181,9 +181,10 @@ bool copier_try(struct copier *copier, copier_job *job, void (*copied)(void *sel
     return ask(copier, (struct request){job, self, *run, copied, false}, SEQUEL_GO_ON) == RESULT_DONE;
 }
 
-bool copier_rehearse(struct copier *copier, copier_job *job, void *self, const simtrack_run *run)
+bool copier_should_wait(struct copier *copier, copier_job *rehearsal, void *self, const simtrack_run *run)
 {
-    return ask(copier, (struct request){job, self, *run, NULL, true}, SEQUEL_GO_ON) == RESULT_DONE;
+    enum result result = ask(copier, (struct request){rehearsal, self, *run, NULL, true}, SEQUEL_GO_ON);
+    return result == RESULT_FAILED || result == RESULT_LOCKED_OUT;
 }
 
 void copier_retire(struct copier *copier)

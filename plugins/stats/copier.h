@@ -26,9 +26,9 @@ bool copier_run(struct copier *copier, copier_job *job, void *self, const simtra
 /* One attempt at the same. `copied` is called, on the copier's thread, as soon as the process may go on. */
 bool copier_try(struct copier *copier, copier_job *job, void (*copied)(void *self), void *self,
                 const simtrack_run *run);
-/* One attempt, with standard error shut, that also succeeds if it runs for a while without trouble. Only the
- * job itself can tell which locks it needs, since some allocators have one for each size of block. */
-bool copier_rehearse(struct copier *copier, copier_job *job, void *self, const simtrack_run *run);
+/* Whether a rehearsal, with standard error shut, soon fails, crashes or meets a lock. Only the real work can
+ * tell which locks it needs, since some allocators have one for each size of block. */
+bool copier_should_wait(struct copier *copier, copier_job *rehearsal, void *self, const simtrack_run *run);
 /* Ends the thread, at exit. */
 void copier_retire(struct copier *copier);
 

@@ -10,6 +10,7 @@
 
 #include "stats/collect.h"
 #include "stats/common.h"
+#include "stats/copier.h"
 
 enum { ENTERS = 100, TRAP_SIZE = 4096 };
 
@@ -159,12 +160,31 @@ static void be_killed_beyond_hope(UNUSED void *argument)
     await_signal();
 }
 
-static void it_gives_up_in_the_end_and_saves_the_trace(UNUSED void **state)
+static void assert_only_trace_saved(void (*model)(void *argument))
 {
-    struct outcome outcome = run_function(be_killed_beyond_hope, NULL);
+    struct outcome outcome = run_function(model, NULL);
     assert_status(outcome, 128 + SIGTERM);
     assert_contains(outcome.err, "its statistics could not be saved");
     assert_int_equal(enters_in(report_on("trace.pftrace")), ENTERS);
+}
+
+static void it_gives_up_in_the_end(UNUSED void **state)
+{
+    assert_only_trace_saved(be_killed_beyond_hope);
+}
+
+static void be_killed_with_no_copier(UNUSED void *argument)
+{
+    start("--perfetto");
+    const struct stats_stream *stream = simtrack_backend_stream(tracker, "stats");
+    copier_stop(stream->collector->copier);
+    (void)raise(SIGTERM);
+    _exit(1);
+}
+
+static void it_does_not_wait_where_no_copy_can_be_made(UNUSED void **state)
+{
+    assert_only_trace_saved(be_killed_with_no_copier);
 }
 
 int main(void)
@@ -174,7 +194,8 @@ int main(void)
         TEST(it_waits_while_the_summary_would_crash),
         TEST(it_waits_for_a_call_on_the_models_thread),
         TEST(it_does_not_wait_for_a_summary_that_is_only_slow),
-        TEST(it_gives_up_in_the_end_and_saves_the_trace),
+        TEST(it_gives_up_in_the_end),
+        TEST(it_does_not_wait_where_no_copy_can_be_made),
     };
     return RUN_TESTS(tests);
 }
